@@ -45,7 +45,9 @@ func New(s *service.Service, options Options) http.Handler {
 	srv := &server{Service: s, Options: options, mux: http.NewServeMux()}
 	srv.api = humago.New(srv.mux, config(options.Version))
 	srv.api.UseMiddleware(srv.observe, srv.guard)
-	for _, register := range []func(){srv.system, srv.rules, srv.publishing, srv.runs, srv.details, srv.loads, srv.settings, srv.tokens, srv.notifications} {
+	for _, register := range []func(){
+		srv.system, srv.rules, srv.publishing, srv.runs, srv.details, srv.loads, srv.corrections, srv.settings, srv.tokens, srv.notifications,
+	} {
 		register()
 	}
 	return srv

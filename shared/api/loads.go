@@ -13,6 +13,7 @@ import (
 	"github.com/assaydata/assay/shared/access"
 	"github.com/assaydata/assay/shared/load"
 	"github.com/assaydata/assay/shared/pipeline"
+	"github.com/assaydata/assay/shared/service"
 )
 
 // LoadPath names a load.
@@ -88,6 +89,15 @@ func (s *server) loads() {
 		})
 	handle(s, tag, route{pattern: "GET /loads/{id}/export", id: "exportLoad", role: viewer, media: []string{mediaTypes["csv"]},
 		summary: "Get the CSV export of what it wrote, as a stream or by a redirect to a signed address"}, s.exportLoad)
+	handle(s, tag, route{pattern: "GET /loads/{id}/report", id: "getLoadReport", role: viewer, summary: "Get its checks by stage, with what corrections have done"},
+		func(ctx context.Context, in *struct {
+			LoadPath
+			Only  string `query:"only" enum:"all,failed,passed" default:"all"`
+			Limit int    `query:"limit" minimum:"1" maximum:"100" default:"10" doc:"The most amendments of each check. /corrected has them all."`
+		}) (*body[service.ValidationReport], error) {
+			return answer(s.Loads.Report(ctx, in.ID, in.Only, in.Limit))
+		})
+	s.loadRows(pipeline.Corrected, "Corrected")
 	s.loadRows(pipeline.Staged, "Staged")
 	s.loadRows(pipeline.Refused, "Refused")
 }

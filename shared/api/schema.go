@@ -11,6 +11,7 @@ import (
 	"github.com/assaydata/assay/shared/check"
 	"github.com/assaydata/assay/shared/details"
 	"github.com/assaydata/assay/shared/load"
+	"github.com/assaydata/assay/shared/pipeline"
 	"github.com/assaydata/assay/shared/rule"
 	"github.com/assaydata/assay/shared/run"
 	"github.com/assaydata/assay/shared/schedule"
@@ -60,6 +61,8 @@ var names = map[reflect.Type]string{
 	reflect.TypeFor[load.Paging]():      "SourcePaging",
 	reflect.TypeFor[load.Report]():      "LoadTable",
 	reflect.TypeFor[load.Check]():       "LoadCheck",
+	reflect.TypeFor[pipeline.Use]():     "CorrectionUse",
+	reflect.TypeFor[pipeline.Preview](): "CorrectionPreview",
 }
 
 type (
@@ -84,7 +87,7 @@ func (statusSchema) Schema(huma.Registry) *huma.Schema { return enum(run.Statuse
 
 // The runs of a load's steps have kinds that no rule can.
 func (kindSchema) Schema(huma.Registry) *huma.Schema {
-	return enum(append(rule.Kinds(), check.Rewriting, check.Breaching))
+	return enum(append(rule.Kinds(), check.Rewriting, check.Breaching, check.Auditing))
 }
 
 func enum[T ~string](values []T) *huma.Schema {

@@ -28,7 +28,7 @@ func (s *server) system() {
 }
 
 func (s *server) changes(ctx context.Context, in *struct {
-	Kind string `query:"kind" enum:"rule,draft,pipeline,entity,runtime,pool,channel,user,group,token" doc:"With key, lists only the changes to one thing."`
+	Kind string `query:"kind" enum:"rule,draft,pipeline,correction,entity,runtime,pool,channel,user,group,token" doc:"With key, lists only the changes to one thing."`
 	Key  string `query:"key" doc:"Its id, or else its name."`
 	Paging
 }) (*body[Page[store.Change]], error) {

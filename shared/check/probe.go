@@ -122,7 +122,9 @@ func (p *Probe) field(name string) (source.Field, error) {
 // use records that the rule's verdict depends on how a field's numbers or times are spelled.
 func (p *Probe) use(field source.Field, as entity.Type) {
 	if as.Numeric() || as.Temporal() && p.Relation.Entity.Field(field.Name).Format == "" {
-		p.check.Uses = append(p.check.Uses, Use{p.Relation, field.Name, as.Temporal()})
+		if use := (Use{p.Relation, field.Name, as.Temporal(), p.Relation.versions[field.Name]}); !slices.Contains(p.check.Uses, use) {
+			p.check.Uses = append(p.check.Uses, use)
+		}
 	}
 }
 

@@ -32,6 +32,7 @@ var kinds = map[rule.Kind]func(*compiler, *Probe) error{
 	rule.Custom:         custom,
 	Rewriting:           rewriting,
 	Breaching:           breaching,
+	Auditing:            auditing,
 }
 
 // Input is all that compiling needs. The same input always gives the same program.
@@ -91,24 +92,17 @@ type compiler struct {
 	now time.Time
 	// filter is the entity's, once it has been compiled.
 	filter *filter
+	// layers holds those of the rewrite's corrections, by the id of the rule that lists what each does.
+	layers map[string]*layer
 }
 
 // Compile compiles each rule. A rule that cannot run has Err set, and leaves the others standing.
 func Compile(ctx context.Context, db *duck.DB, in Input) (*Program, error) {
-	c := &compiler{ctx: ctx, db: db, Input: &in}
-	zone, err := in.entity(in.Entity).Zone()
+	c, err := newCompiler(ctx, db, in)
 	if err != nil {
 		return nil, err
 	}
-	c.now = in.Now.In(zone)
-	for _, data := range in.Data {
-		r := newRelation(data, in.entity(data.Table.Entity))
-		r.utc = zone == time.UTC
-		if r.zone, err = r.Entity.Zone(); err != nil {
-			return nil, err
-		}
-		c.relations = append(c.relations, r)
-	}
+	c.correct()
 	program := &Program{Relations: c.relations}
 	for i, definition := range in.Rules {
 		check := &Check{Rule: definition, gating: in.Gating}
@@ -125,6 +119,24 @@ func Compile(ctx context.Context, db *duck.DB, in Input) (*Program, error) {
 		r.finish()
 	}
 	return program, context.Cause(ctx)
+}
+
+func newCompiler(ctx context.Context, db *duck.DB, in Input) (*compiler, error) {
+	c := &compiler{ctx: ctx, db: db, Input: &in, layers: map[string]*layer{}}
+	zone, err := in.entity(in.Entity).Zone()
+	if err != nil {
+		return nil, err
+	}
+	c.now = in.Now.In(zone)
+	for _, data := range in.Data {
+		r := newRelation(data, in.entity(data.Table.Entity))
+		r.utc = zone == time.UTC
+		if r.zone, err = r.Entity.Zone(); err != nil {
+			return nil, err
+		}
+		c.relations = append(c.relations, r)
+	}
+	return c, nil
 }
 
 func (c *compiler) compile(check *Check, index int) error {

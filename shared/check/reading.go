@@ -39,12 +39,34 @@ func (e Evidence) Add(later Evidence) {
 	}
 }
 
-// evidence returns what is known of a field's values, and sees to it that the scan checks it.
-func (r *Relation) evidence(field source.Field) value.Evidence {
-	if !slices.Contains(r.observed, field) {
-		r.observed = append(r.observed, field)
+// observation is a field whose spelling is tallied, after so many layers of corrections have replaced it.
+type observation struct {
+	field   source.Field
+	version int
+}
+
+func (o observation) key() string { return versionOf(o.field, o.version) }
+
+// reading returns that of some values. Until corrected ones have been seen, the guess is that they are like the originals.
+func (r *Relation) reading(o observation) Reading {
+	if reading, ok := r.Readings[o.key()]; ok {
+		return reading
 	}
-	return r.Readings[field.Name].Evidence
+	return r.Readings[o.field.Name]
+}
+
+// observe returns how a field's values are read, and sees to it that the scan checks it.
+func (r *Relation) observe(field source.Field) observation {
+	o := observation{field, r.versions[field.Name]}
+	if !slices.Contains(r.observed, o) {
+		r.observed = append(r.observed, o)
+	}
+	return o
+}
+
+// evidence returns what is known of a field's values.
+func (r *Relation) evidence(field source.Field) value.Evidence {
+	return r.reading(r.observe(field)).Evidence
 }
 
 func (r *Relation) style(reading Reading, field source.Field, file int) value.Style {
@@ -56,9 +78,9 @@ func (r *Relation) style(reading Reading, field source.Field, file int) value.St
 
 // styles returns those of a field's files.
 func (r *Relation) styles(field source.Field) (styles []value.Style) {
-	r.evidence(field)
+	reading := r.reading(r.observe(field))
 	for file := range r.Table.Files {
-		if style := r.style(r.Readings[field.Name], field, file); !slices.Contains(styles, style) {
+		if style := r.style(reading, field, file); !slices.Contains(styles, style) {
 			styles = append(styles, style)
 		}
 	}
@@ -70,6 +92,7 @@ type Use struct {
 	Relation *Relation
 	Field    string
 	Time     bool
+	version  int
 }
 
 // Settle decides from evidence how each field should be read. It reports whether any value was read otherwise,
@@ -77,33 +100,39 @@ type Use struct {
 func (r *Relation) Settle(evidence Evidence) (readings map[string]Reading, misread bool, doubts map[Use]*value.Doubt) {
 	readings, doubts = map[string]Reading{}, map[Use]*value.Doubt{}
 	maps.Copy(readings, r.Readings)
-	for _, field := range r.observed {
+	for _, o := range r.observed {
+		field, key := o.field, o.key()
 		for file, dropped := range r.Table.Dropped[field.Name] {
-			evidence.of(field.Name, file).Add(dropped)
+			evidence.of(key, file).Add(dropped)
 		}
-		files := slices.Sorted(maps.Keys(evidence[field.Name]))
+		for file, original := range evidence[field.Name] {
+			if o.version > 0 {
+				evidence.of(key, file).Add(original.Deciding())
+			}
+		}
+		files := slices.Sorted(maps.Keys(evidence[key]))
 		reading, alike := Reading{Styles: map[int]value.Style{}}, map[[2]bool]*value.Evidence{}
 		for _, file := range files {
-			seen, sort := *evidence[field.Name][file], sortOfFile(r.Table.Hints(file, field))
+			seen, sort := *evidence[key][file], sortOfFile(r.Table.Hints(file, field))
 			if reading.Evidence.Add(seen); alike[sort] == nil {
 				alike[sort] = &value.Evidence{}
 			}
 			alike[sort].Add(seen)
 		}
 		for _, file := range slices.Backward(files) { // Backward, so that the first file's doubt is the one that stays.
-			seen, hints := *evidence[field.Name][file], r.Table.Hints(file, field)
+			seen, hints := *evidence[key][file], r.Table.Hints(file, field)
 			decision := value.Decide(seen, *alike[sortOfFile(hints)], hints)
-			misread = misread || seen.Differs(decision.Style, r.style(r.Readings[field.Name], field, file))
+			misread = misread || seen.Differs(decision.Style, r.style(r.reading(o), field, file))
 			if decision.Style != r.style(reading, field, file) {
 				reading.Styles[file] = decision.Style
 			}
 			for isTime, doubt := range map[bool]*value.Doubt{false: decision.Numbers, true: decision.Times} {
 				if doubt != nil {
-					doubts[Use{r, field.Name, isTime}] = doubt
+					doubts[Use{r, field.Name, isTime, o.version}] = doubt
 				}
 			}
 		}
-		readings[field.Name] = reading
+		readings[key] = reading
 	}
 	return readings, misread, doubts
 }
@@ -116,12 +145,11 @@ type readRun func(reader value.Reader, texts *duck.Vector, positions []int64, fr
 
 // parse adds a view that Go works out from a field's text. The first such view of a field also tallies its evidence.
 func (r *Relation) parse(field source.Field, as string, result duck.Type, read func() readRun) string {
-	r.evidence(field)
-	text := r.written(field)
+	o, text := r.observe(field), r.written(field)
 	var name string
 	name = r.define(parsed, field, as, func(b *Binding) string {
 		evidence, run := b.Evidence, read()
-		if r.observers[field.Name] != name {
+		if r.observers[o.key()] != name {
 			evidence = Evidence{}
 		}
 		segment, reader := -1, value.Reader{}
@@ -130,7 +158,7 @@ func (r *Relation) parse(field source.Field, as string, result duck.Type, read f
 			for from := 0; from < len(positions); {
 				if next, _ := source.SplitPosition(positions[from]); next != segment {
 					file := r.Table.Segments[next].File
-					segment, reader = next, value.Reader{Style: r.style(r.Readings[field.Name], field, file), Evidence: evidence.of(field.Name, file)}
+					segment, reader = next, value.Reader{Style: r.style(r.reading(o), field, file), Evidence: evidence.of(o.key(), file)}
 				}
 				count, _ := slices.BinarySearch(positions[from:], source.Position(segment+1, 0))
 				run(reader, &args[1], positions[:from+count], from, out)
@@ -138,8 +166,8 @@ func (r *Relation) parse(field source.Field, as string, result duck.Type, read f
 			}
 		}, "pos", text)
 	})
-	if r.observers[field.Name] == "" {
-		r.observers[field.Name] = name
+	if r.observers[o.key()] == "" {
+		r.observers[o.key()] = name
 	}
 	return name
 }

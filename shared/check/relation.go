@@ -39,16 +39,24 @@ type Relation struct {
 	// utc is set when SQL works in UTC, where plain timestamps are instants and are much quicker.
 	utc   bool
 	views []view
+	// floor is added to the stage of a new view, and top is the last stage that has any.
+	floor, top stage
+	// versions counts, by field, the layers of corrections that have replaced it, and replaced holds the view of the last.
+	versions map[string]int
+	replaced map[string]string
 	// named holds the name of each view by its key, and taken those names in lower case.
 	named map[string]string
 	taken map[string]bool
 	// observed holds the fields whose spelling matters, and observers the view of each that tallies it.
-	observed  []source.Field
+	observed  []observation
 	observers map[string]string
 }
 
 func newRelation(data *Data, e entity.Entity) *Relation {
-	return &Relation{Data: data, Entity: e, named: map[string]string{}, taken: map[string]bool{}, observers: map[string]string{}}
+	return &Relation{
+		Data: data, Entity: e, named: map[string]string{}, taken: map[string]bool{}, observers: map[string]string{},
+		versions: map[string]int{}, replaced: map[string]string{},
+	}
 }
 
 // stage orders views: each may use the scan's columns and the views of earlier stages.
@@ -70,7 +78,7 @@ type view struct {
 
 // define adds a view, unless the relation has it, and returns its name.
 func (r *Relation) define(stage stage, field source.Field, as string, sql func(*Binding) string) string {
-	key := field.Name + "\x00" + as
+	key := r.version(field) + "\x00" + as
 	if name, ok := r.named[key]; ok {
 		return name
 	}
@@ -79,8 +87,43 @@ func (r *Relation) define(stage stage, field source.Field, as string, sql func(*
 	if r.taken[strings.ToLower(name)] {
 		name = fmt.Sprintf("%s (%s %d)", field.Name, kind, len(r.views))
 	}
-	r.views, r.named[key], r.taken[strings.ToLower(name)] = append(r.views, view{key, name, stage, sql}), name, true
+	r.add(view{key, name, r.floor + stage, sql})
 	return name
+}
+
+func (r *Relation) add(v view) {
+	r.views, r.named[v.key], r.taken[strings.ToLower(v.name)], r.top = append(r.views, v), v.name, true, max(r.top, v.stage)
+}
+
+// step adds a view that may use all those before it, and that all later ones may use. It returns its SQL.
+func (r *Relation) step(key string, sql func(*Binding) string) string {
+	name := fmt.Sprint("step", len(r.views))
+	r.add(view{name + ":" + key, name, r.top + 1, sql})
+	r.floor = r.top + 1
+	return name
+}
+
+func (r *Relation) stepSQL(sql string) string {
+	return r.step(sql, func(*Binding) string { return sql })
+}
+
+// replace has all that is compiled from now on read a field from some SQL. What has been compiled keeps the values that it had.
+func (r *Relation) replace(field source.Field, sql string) {
+	r.finish()
+	r.replaced[field.Name] = r.stepSQL(sql)
+	r.versions[field.Name]++
+}
+
+// version names a field's values as they now are, whose spelling is tallied apart from that of the earlier ones.
+func (r *Relation) version(field source.Field) string {
+	return versionOf(field, r.versions[field.Name])
+}
+
+func versionOf(field source.Field, n int) string {
+	if n == 0 {
+		return field.Name
+	}
+	return fmt.Sprint(field.Name, "\x00", n)
 }
 
 // derive adds a view that is plain SQL.
@@ -88,8 +131,11 @@ func (r *Relation) derive(stage stage, field source.Field, as, sql string) strin
 	return r.define(stage, field, as+":"+sql, func(*Binding) string { return sql })
 }
 
-// raw returns the scan's column for a field.
+// raw returns the scan's column for a field, or what has replaced it.
 func (r *Relation) raw(field source.Field) string {
+	if view, ok := r.replaced[field.Name]; ok {
+		return view
+	}
 	i := slices.Index(r.Fields, field)
 	if i < 0 {
 		i, r.Fields = len(r.Fields), append(r.Fields, field)
@@ -125,7 +171,7 @@ type Binding struct {
 
 // Select returns a query with the columns of a scan and all the views.
 func (r *Relation) Select(b *Binding, scan string) string {
-	for stage := parsed; stage <= judged; stage++ {
+	for stage := parsed; stage <= r.top; stage++ {
 		list := []string{"*"}
 		for _, v := range r.views {
 			if v.stage == stage {
@@ -141,8 +187,8 @@ func (r *Relation) Select(b *Binding, scan string) string {
 
 // Observers returns the columns that a query must use for its evidence to be complete.
 func (r *Relation) Observers() (columns []string) {
-	for _, field := range r.observed {
-		columns = append(columns, duck.Name(r.observers[field.Name]))
+	for _, o := range r.observed {
+		columns = append(columns, duck.Name(r.observers[o.key()]))
 	}
 	return columns
 }
@@ -151,8 +197,8 @@ func (r *Relation) Observers() (columns []string) {
 func (r *Relation) Sampler(table *source.Table) *Relation {
 	sampler := newRelation(&Data{Table: table, Readings: r.Readings}, r.Entity)
 	sampler.zone = r.zone
-	for _, field := range r.observed {
-		sampler.evidence(field)
+	for _, o := range r.observed {
+		sampler.evidence(o.field)
 	}
 	sampler.finish()
 	return sampler
@@ -160,9 +206,9 @@ func (r *Relation) Sampler(table *source.Table) *Relation {
 
 // finish gives an observer to each field whose spelling matters though no view reads it.
 func (r *Relation) finish() {
-	for _, field := range r.observed {
-		if r.observers[field.Name] == "" {
-			r.numbers(field, "seen", duck.Boolean, func(value.Number, *duck.Vector, int) bool { return false })
+	for _, o := range r.observed {
+		if r.observers[o.key()] == "" {
+			r.numbers(o.field, "seen", duck.Boolean, func(value.Number, *duck.Vector, int) bool { return false })
 		}
 	}
 }

@@ -26,6 +26,8 @@ type Rewrite struct {
 	Clean     bool              `json:"clean,omitempty"`
 	Shape     *Shape            `json:"shape,omitempty"`
 	Script    *rule.Script      `json:"script,omitempty"`
+	// Correct is applied to the records before a copy or a Shape is made of them.
+	Correct []Target `json:"correct,omitempty"`
 	// Folder is where among the details the new table goes.
 	Folder string `json:"folder"`
 }
@@ -85,23 +87,28 @@ func (o *Output) set(column OutputColumn) {
 	}
 }
 
-func (c *compiler) assign(p *Probe, out *Output, assignment load.Assignment) error {
-	tree, err := c.parseExpression(assignment.SQL)
+// compileValue returns the SQL that works out a value from one record, and the columns that it reads.
+func (c *compiler) compileValue(p *Probe, sql string) (string, []column, error) {
+	tree, err := c.parseExpression(sql)
 	if err != nil {
-		return err
+		return "", nil, err
 	}
 	t, err := c.rowTyper(p, tree)
 	if err != nil {
-		return err
+		return "", nil, err
 	} else if name := t.aggregateIn(tree); name != "" {
-		return fmt.Errorf("it cannot hold the aggregate %s, since it works on one record at a time", name)
+		return "", nil, fmt.Errorf("it cannot hold the aggregate %s, since it works on one record at a time", name)
 	}
 	// Undeclared text that is only passed on stays as it is written.
 	need := unknown
 	if t.classOf(tree) == open {
 		need = text
 	}
-	sql, operands, err := c.rewrite(t, tree, need)
+	return c.rewrite(t, tree, need)
+}
+
+func (c *compiler) assign(p *Probe, out *Output, assignment load.Assignment) error {
+	sql, operands, err := c.compileValue(p, assignment.SQL)
 	if err != nil {
 		return err
 	}

@@ -30,8 +30,18 @@ var likeThousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 
 // Speller returns what turns a number with a point into text that will be read as that number among a file's values of a field.
 func (r *Relation) Speller(field source.Field, file int) func(number string) string {
-	hints := r.Table.Hints(file, field)
-	comma := r.style(r.Readings[field.Name], field, file).Mark == value.Comma
+	return r.speller(observation{field: field}, file)
+}
+
+// spellers returns what gives the Speller of each file, for a field's values as they now are.
+func (r *Relation) spellers(field source.Field) func(file int) func(number string) string {
+	o := r.observe(field)
+	return func(file int) func(string) string { return r.speller(o, file) }
+}
+
+func (r *Relation) speller(o observation, file int) func(number string) string {
+	hints := r.Table.Hints(file, o.field)
+	comma := r.style(r.reading(o), o.field, file).Mark == value.Comma
 	doubtful := comma || hints.Semicolons || hints.Sniffed == value.Comma
 	return func(number string) string {
 		if doubtful && likeThousands().MatchString(number) {

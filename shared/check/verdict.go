@@ -76,6 +76,8 @@ func (c *Check) Judge(t Totals) run.Outcome {
 			outcome.Status, notes = run.Failure(c.Rule.Severity), c.unreadable(t)
 		}
 		outcome.Failed = map[bool]int64{false: 1}[outcome.Status == run.Passed]
+	case c.Rule.Kind == Auditing:
+		outcome.Failed, outcome.Message = 0, "corrections have matched "+plural(t.FailedRows, "row", "rows")
 	case c.Output != nil || c.Rule.Kind == Breaching:
 		outcome.Status, outcome.Message = c.judgeStep(t)
 	case c.Records != nil:

@@ -3,11 +3,13 @@ package check
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/assaydata/assay/shared/duck"
 	"github.com/assaydata/assay/shared/entity"
 	"github.com/assaydata/assay/shared/rule"
+	"github.com/assaydata/assay/shared/source"
 )
 
 // Vet returns what a run would refuse in a rule's SQL before it had seen any data: what does not parse, or reaches too far.
@@ -33,4 +35,26 @@ func Vet(ctx context.Context, db *duck.DB, r rule.Rule, entities []entity.Entity
 		}
 	}
 	return problems
+}
+
+// VetCorrections returns, by their ids, what is wrong with the corrections of a target in a table with some fields.
+// An error says that the rule itself cannot be used there.
+func VetCorrections(ctx context.Context, db *duck.DB, target Target, e entity.Entity, fields []source.Field, now time.Time) (map[string]rule.Problem, error) {
+	table, rewrite := &source.Table{Entity: e.Name, Fields: slices.Clone(fields), Schema: fields}, &Rewrite{Correct: []Target{target}}
+	rewrite.Loosen(table, e)
+	c, err := newCompiler(ctx, db, Input{Entities: []entity.Entity{e}, Entity: e.Name, Now: now, Data: []*Data{{Table: table}}, Rewrite: rewrite})
+	if err != nil {
+		return nil, err
+	}
+	l, err := c.newLayer(target)
+	if err != nil {
+		return nil, err
+	}
+	problems := map[string]rule.Problem{}
+	for _, a := range l.amendments {
+		if a.problem != nil {
+			problems[a.ID] = *a.problem
+		}
+	}
+	return problems, context.Cause(ctx)
 }

@@ -97,7 +97,7 @@ func (a *app) changesCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "changes", Short: "List who changed what, the newest first", Args: cobra.NoArgs}
 	format := addFormat(cmd)
 	addOneOf(cmd, "kind", "with --key, list only the changes to one thing of this `kind`, such as rule",
-		[]string{"rule", "draft", "pipeline", "entity", "runtime", "pool", "channel", "user", "group", "token"}, &kind)
+		[]string{"rule", "draft", "pipeline", "correction", "entity", "runtime", "pool", "channel", "user", "group", "token"}, &kind)
 	cmd.Flags().StringVar(&key, "key", "", "that thing's `id`, or else its name")
 	cmd.MarkFlagsRequiredTogether("kind", "key")
 	addLimit(cmd, "list at most this `many`", &limit)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -165,6 +166,12 @@ func (a *app) describeLoad(ctx context.Context, c *client.Client, l load.Load, f
 		ids = append(ids, each(t.Cleaned, func(c load.Cleaning) string { return c.Run })...)
 		if a.isLocal() {
 			result.Exports[t.Entity] = filepath.Join(local.DetailsDir(a.stateDir()), pipeline.ExportKey(l.ID, i))
+		}
+	}
+	if format != report.JSON && slices.ContainsFunc(l.Tables, load.Report.Amended) {
+		validation, err := c.LoadReport(ctx, l.ID, load.AllChecks, sampleRows)
+		if result.Stages = validation.Stages; err != nil {
+			return result, fmt.Errorf("%s has ended as %s, but its report cannot be had: %w", l.ID, l.Status, err)
 		}
 	}
 	for _, id := range ids {

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/assaydata/assay/shared/client"
 	"github.com/assaydata/assay/shared/details"
+	"github.com/assaydata/assay/shared/load"
 	"github.com/assaydata/assay/shared/pipeline"
 	"github.com/assaydata/assay/shared/report"
 )
@@ -25,7 +27,7 @@ func (a *app) loadsCommand() *cobra.Command {
 	cmd.Flags().StringVar(&name, "pipeline", "", "list only the loads of the pipeline with this `name`")
 	completeFlag(cmd, "pipeline", a.completePipeline())
 	addLimit(cmd, "list at most this `many`", &limit)
-	cmd.AddCommand(a.loadsShowCommand(), a.loadsExportCommand())
+	cmd.AddCommand(a.loadsShowCommand(), a.loadsReportCommand(), a.loadsExportCommand())
 	return a.calling(cmd, needHistory, func(ctx context.Context, c *client.Client, _ []string) error {
 		loads, err := c.Loads(ctx, name, limit)
 		if err != nil {
@@ -56,23 +58,44 @@ func (a *app) loadsShowCommand() *cobra.Command {
 	})
 }
 
+func (a *app) loadsReportCommand() *cobra.Command {
+	only, limit := load.AllChecks, 10
+	cmd := &cobra.Command{
+		Use: "report LOAD", Short: "Show a load's checks by stage, with each corrected value beside its original",
+		Long:    "Show a load's checks by stage, with each corrected value beside its original. LOAD is its id, or a pipeline's name for its newest load.",
+		Example: `  assay loads report customer_sync --only failed`,
+		Args:    takes(aLoad), ValidArgsFunction: a.completeLoad(),
+	}
+	format := addFormat(cmd)
+	addOneOf(cmd, "only", "the `checks` to show: all, failed or passed (default all)", []string{load.AllChecks, load.FailedChecks, load.PassedChecks}, &only)
+	addLimit(cmd, "show at most this `many` corrected values of each check, up to 100", &limit)
+	return a.calling(cmd, needHistory, func(ctx context.Context, c *client.Client, args []string) error {
+		made, err := c.LoadReport(ctx, args[0], only, limit)
+		if err != nil {
+			return err
+		}
+		return format.print(made, report.Validation{Load: made.Load, Pipeline: made.Pipeline, Stages: made.Stages, Command: a.line}.Write)
+	})
+}
+
 type exportFlags struct {
-	staged, refused, written bool
-	entity, format, output   string
+	staged, refused, corrected, written bool
+	entity, format, output              string
 }
 
 func (a *app) loadsExportCommand() *cobra.Command {
 	var flags exportFlags
 	cmd := &cobra.Command{
-		Use:   "export LOAD --staged | --refused | --written",
-		Short: "Write a load's staged, refused or written records",
-		Long:  "Write a load's staged, refused or written records. LOAD is its id, or a pipeline's name for its newest load.",
+		Use:   "export LOAD --staged | --refused | --corrected | --written",
+		Short: "Write a load's staged, refused, corrected or written records",
+		Long:  "Write a load's staged, refused, corrected or written records. LOAD is its id, or a pipeline's name for its newest load.",
 		Example: `  assay loads export customer_sync --refused
   assay loads export customer_sync --staged --entity addresses --output staged.xlsx`,
 		Args: takes(aLoad), ValidArgsFunction: a.completeLoad(),
 	}
 	cmd.Flags().BoolVar(&flags.staged, "staged", false, "the records as the steps left them, of a load that was not committed")
 	cmd.Flags().BoolVar(&flags.refused, "refused", false, "the records that a clean step refused, with the reasons")
+	cmd.Flags().BoolVar(&flags.corrected, "corrected", false, "the failed values that corrections matched, each beside what became of it")
 	cmd.Flags().BoolVar(&flags.written, "written", false, "the CSV export of the records that it added or changed")
 	cmd.Flags().StringVar(&flags.entity, "entity", "", "the `name` of one of the load's tables (default: its main one)")
 	cmd.Flags().StringVarP(&flags.format, "format", "f", "", "the format's `name`: csv, jsonl, parquet or xlsx (default: by the output's extension, or csv)")
@@ -86,6 +109,8 @@ func (a *app) loadsExportCommand() *cobra.Command {
 			switch {
 			case flags.written:
 				return copyTo(to)(c.ExportLoad(ctx, args[0], flags.entity))
+			case flags.corrected:
+				return copyTo(to)(c.ExportRows(ctx, args[0], flags.entity, pipeline.Corrected, flags.format))
 			case flags.staged:
 				return copyTo(to)(c.ExportRows(ctx, args[0], flags.entity, pipeline.Staged, flags.format))
 			}
@@ -96,8 +121,8 @@ func (a *app) loadsExportCommand() *cobra.Command {
 
 // settle chooses the format, and refuses flags that do not go together.
 func (f *exportFlags) settle() error {
-	if one := f.staged != f.refused && !f.written || f.written && !f.staged && !f.refused; !one {
-		return errors.New("`assay loads export` needs one of --staged, --refused and --written")
+	if given := slices.DeleteFunc([]bool{f.staged, f.refused, f.corrected, f.written}, func(set bool) bool { return !set }); len(given) != 1 {
+		return errors.New("`assay loads export` needs one of --staged, --refused, --corrected and --written")
 	}
 	f.format = formatFor(f.format, f.output)
 	format, err := details.ParseFormat(f.format)

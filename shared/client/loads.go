@@ -3,10 +3,12 @@ package client
 import (
 	"context"
 	"io"
+	"strconv"
 
 	"github.com/assaydata/assay/shared/api"
 	"github.com/assaydata/assay/shared/load"
 	"github.com/assaydata/assay/shared/run"
+	"github.com/assaydata/assay/shared/service"
 )
 
 func loadPath(name string) string     { return "/loads" + segment(name) }
@@ -43,7 +45,12 @@ func (c *Client) WaitLoad(ctx context.Context, id string, progress func(load.Loa
 	return poll(ctx, c, loadPath(id), func(l load.Load) bool { return l.Status == run.Running }, progress)
 }
 
-// ExportRows streams a load's staged or refused rows. Here and below, an entity of "" is the load's main one.
+// LoadReport returns a load's validation report, with only some of its checks, and up to limit amendments of each.
+func (c *Client) LoadReport(ctx context.Context, name, only string, limit int) (service.ValidationReport, error) {
+	return get[service.ValidationReport](ctx, c, loadPath(name)+"/report", params("only", only, "limit", strconv.Itoa(limit)))
+}
+
+// ExportRows streams a load's staged, refused or corrected rows. Here and below, an entity of "" is the load's main one.
 func (c *Client) ExportRows(ctx context.Context, name, entity, which, format string) (io.ReadCloser, error) {
 	return c.download(ctx, loadPath(name)+segment(which)+"/export", params("entity", entity, "format", format))
 }

@@ -126,7 +126,7 @@ func anyFailed(r *check.Relation) string {
 	return fmt.Sprintf("greatest(%s) >= %d", strings.Join(verdictColumns(r), ", "), check.FirstReason)
 }
 
-// consumeAll has a query tally every probe, spool every stream if it is given a spool, and keep the rows that are needed later.
+// consumeAll has a query tally every probe, spool every stream, and keep the rows that are needed later.
 func consumeAll(q *scanQuery, r *check.Relation, base int64, spool *keys.Spool) []check.Tally {
 	tallies := make([]check.Tally, len(r.Probes))
 	var consumers []func(args []duck.Vector, keep []bool)
@@ -144,9 +144,7 @@ func consumeAll(q *scanQuery, r *check.Relation, base int64, spool *keys.Spool) 
 		})
 	}
 	for i, stream := range streamsOf(r) {
-		if spool != nil {
-			consumers = append(consumers, newSpooler(q, stream, i, base, spool).consume)
-		}
+		consumers = append(consumers, newSpooler(q, stream, i, base, spool).consume)
 	}
 	q.consume = func(args []duck.Vector, keep []bool) {
 		for _, consume := range consumers {

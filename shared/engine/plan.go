@@ -35,6 +35,7 @@ func (x *Execution) Plan(ctx context.Context) (Steps, error) {
 			m.failed(ctx, data, x.reader.Open(ctx, e, data.Table, append(check.Names(e, in.Rules), x.job.Names[e.Name]...)))
 		}
 	}
+	x.job.Rewrite.Loosen(m.Data[0].Table, entity.Named(in.Entities, in.Entity))
 	program, err := x.resolveFields(ctx, m)
 	if err != nil {
 		return Steps{}, err

@@ -106,9 +106,14 @@ func (x *Execution) rewriting(ctx context.Context, c *check.Check, consuming sca
 	return q, rows, err
 }
 
-// scanRewriting reads a batch for a rewrite and for the rules. Only if that leaves rows to keep for them does it read the batch again.
+// scanRewriting reads a batch once for a rewrite and for the rules. A query writes only one file, so the failed rows go by way of Go.
 func (x *Execution) scanRewriting(ctx context.Context, c *check.Check, number int, batch source.Batch, query *scanQuery, result *part) error {
 	r := c.Probes[0].Relation
+	failed, err := x.divert(query, r)
+	if err != nil {
+		return err
+	}
+	defer failed.close()
 	writing, rows, err := x.rewriting(ctx, c, *query)
 	if err != nil {
 		return err
@@ -125,13 +130,7 @@ func (x *Execution) scanRewriting(ctx context.Context, c *check.Check, number in
 	if err := x.Details.Put(ctx, result.Staged.Key, writing.path); err != nil {
 		return err
 	}
-	if !r.KeepAll && !slices.ContainsFunc(result.Tallies, func(t check.Tally) bool { return t.Failed() > 0 }) {
-		return nil
-	}
-	again := &scanQuery{columns: query.columns, path: query.path}
-	consumeAll(again, r, 0, nil)
-	_, err = x.scan(ctx, r, batch, again)
-	return err
+	return failed.write(ctx, x.db, query.path)
 }
 
 // recordRewritten stores the table that the batches' parts make up.
@@ -157,6 +156,7 @@ func (d *detailer) recordRewritten() error {
 		fields, types = nil, nil
 	}
 	made := Rewritten{r.Table.Restaged(fields, fresh, parts, s.scans[r].reports), types, c.Output.Operands, c.Output.Drift}
+	d.rememberCorrected(made.Table)
 	if len(s.job.Rewrite.Transform) > 0 {
 		made.Table.Compute(fresh)
 	} else if c.Output.Drops && s.scans[r].tallies[c.Probes[0].Place].Failed() > 0 {
@@ -186,18 +186,34 @@ func (d *detailer) rememberDropped(table *source.Table, respelled []string) erro
 		}
 		return err
 	})
+	for name, files := range seen {
+		remember(table, name, files)
+	}
+	return cmp.Or(d.err, err)
+}
+
+// rememberCorrected is rememberDropped for the values that corrections have replaced.
+func (d *detailer) rememberCorrected(table *source.Table) {
+	for _, name := range d.job.Rewrite.CorrectedFields() {
+		field, _ := table.Lookup(name)
+		for _, p := range d.scans[d.check.Probes[0].Relation].parts {
+			if d.job.Rewrite.Shape == nil {
+				remember(table, field.Name, p.Evidence[field.Name])
+			}
+		}
+	}
+}
+
+func remember(table *source.Table, field string, files map[int]*value.Evidence) {
 	if table.Dropped == nil {
 		table.Dropped = map[string]map[int]value.Evidence{}
 	}
-	for name, files := range seen {
-		dropped := map[int]value.Evidence{}
-		maps.Copy(dropped, table.Dropped[name])
-		for file, evidence := range files {
-			if evidence.Add(dropped[file]); evidence.Deciding() != (value.Evidence{}) {
-				dropped[file] = evidence.Deciding()
-			}
+	dropped := map[int]value.Evidence{}
+	maps.Copy(dropped, table.Dropped[field])
+	for file, evidence := range files {
+		if evidence.Add(dropped[file]); evidence.Deciding() != (value.Evidence{}) {
+			dropped[file] = evidence.Deciding()
 		}
-		table.Dropped[name] = dropped
 	}
-	return cmp.Or(d.err, err)
+	table.Dropped[field] = dropped
 }

@@ -77,6 +77,7 @@ type Counts struct {
 	Older      int64 `json:"older"`
 	// Unchanged is those of Ready that the table had just so.
 	Unchanged int64 `json:"unchanged"`
+	// Corrected is those of Read in which a correction has changed a value.
 	Corrected int64 `json:"corrected"`
 }
 
@@ -110,6 +111,11 @@ type Check struct {
 	Message string     `json:"message"`
 	// Run is the id of the run that has its details, or "".
 	Run string `json:"run,omitempty"`
+	// Rule is what a correction of its failed rows names, or "" if they cannot be corrected.
+	Rule string `json:"rule,omitempty"`
+	// Corrected counts the rows that pass it because of a correction, and Uncorrected those that one has matched and not mended.
+	Corrected   int64 `json:"corrected"`
+	Uncorrected int64 `json:"uncorrected"`
 }
 
 // Cleaning counts the records in which a clean step found a field invalid.

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"os"
 	"testing"
+	"time"
 
+	"github.com/assaydata/assay/shared/load"
 	"github.com/assaydata/assay/shared/run"
 )
 
@@ -67,5 +69,33 @@ func BenchmarkMergeOfAThousandRowsIntoFiveMillion(b *testing.B) {
 		}
 		b.ReportMetric(float64(len(before)), "files")
 		b.ReportMetric(float64(rewritten), "rewritten")
+	}
+}
+
+// One row in a hundred has one of 10,000 misspelled statuses, each of which has its correction. The load beside it has sound data and none.
+func BenchmarkLoadWithTenThousandCorrections(b *testing.B) {
+	var corrections []load.Correction
+	for i := range 10_000 {
+		corrections = append(corrections, load.Correction{Rule: "status", Field: "status", Match: new(fmt.Sprint("payed-", i)), Value: new("paid")})
+	}
+	for _, format := range []string{"parquet", "csv"} {
+		b.Run(format, func(b *testing.B) {
+			sound, faulty := newRig(b, orders), newRig(b, orders)
+			sound.putOrders("in-1", format, "range(5000000)", anyStatus)
+			faulty.putOrders("in-1", format, "range(5000000)", "if(i % 100 = 7, 'payed-' || (i // 100 % 10000), "+anyStatus+")")
+			faulty.correct("orders", corrections...)
+			took := map[*rig]time.Duration{}
+			for b.Loop() {
+				for r, corrected := range map[*rig]int64{sound: 0, faulty: 50_000} {
+					_ = os.RemoveAll(r.dir + "/orders")
+					started := time.Now()
+					equal(b, r.load(run.Passed, "").Total().Corrected, corrected)
+					took[r] += time.Since(started)
+				}
+			}
+			b.ReportMetric(took[sound].Seconds()/float64(b.N), "s-without")
+			b.ReportMetric(took[faulty].Seconds()/float64(b.N), "s-with")
+			b.ReportMetric(100*(took[faulty].Seconds()/took[sound].Seconds()-1), "%-added")
+		})
 	}
 }

@@ -25,6 +25,9 @@ type planned struct {
 	input *source.Table
 	// filtered is set for a rule of the project, to which the entity's filter applies.
 	filtered bool
+	// step is the place of its validate step, and folder that of a rewrite which has its new records whole.
+	step   int
+	folder string
 }
 
 // validate makes a table's checks. Those that judge the same records share a scan.
@@ -57,10 +60,34 @@ func (t *table) runChecks(ctx context.Context, checks []planned) error {
 			return err
 		}
 	}
+	if err := t.noteFailed(ctx, attempts, checks); err != nil {
+		return err
+	} else if err := t.countCorrected(ctx, fmt.Sprint("corrected-", attempts), checks); err != nil {
+		return err
+	}
 	for _, c := range checks {
 		if c.Name != "" {
 			t.report.Checks = append(t.report.Checks, c.Check)
 		}
+	}
+	return nil
+}
+
+// noteFailed records where the rows are that could be corrected.
+func (t *table) noteFailed(ctx context.Context, attempts int, checks []planned) error {
+	t.kept.Judged = map[string]judged{}
+	for i, c := range checks {
+		if c.Rule == "" || c.Failed == 0 || t.staged == nil {
+			continue
+		}
+		twin := c
+		if c.input == nil { // The table as it will be has its rows in other places.
+			twin = t.planRule(c.step, c.rule)
+			if err := t.scan(ctx, fmt.Sprintf("new-%d-%d", attempts, i), []*planned{&twin}); err != nil {
+				return err
+			}
+		}
+		t.kept.Judged[c.Run] = judged{twin.Run, twin.folder}
 	}
 	return nil
 }
@@ -101,19 +128,19 @@ func (t *table) planSteps() (checks []planned) {
 	for _, v := range t.validations {
 		for _, id := range v.Rules {
 			r := t.rule(id)
-			c := planned{Check: load.Check{Name: r.Name, Stage: v.Stage}, rule: r, filtered: true}
+			c := t.planRule(v.step, r)
 			switch {
 			case t.skips(r.Name, r.ID):
-				c = planned{Check: t.skipped(r.Name, v.Stage)}
+				c.Check, c.rule = t.skipped(r.Name, v.Stage), rule.Rule{}
 			case r.Disabled:
 				c = notMade(r.Name, v.Stage, "the rule is disabled")
 			case r.Kind == rule.ForeignKey && t.refersToLoaded(r):
+				c.input = nil
 			case t.shaped == nil:
 				c = notMade(r.Name, v.Stage, nothingNew)
-			case t.needsDropped(r):
-				c.input = cmp.Or(v.input, t.unshaped)
-			default:
-				c.input = cmp.Or(v.input, t.Deduped, t.shaped.Table)
+			}
+			if load.Uncorrectable(r, t.entity) == "" {
+				c.Rule = r.ID
 			}
 			checks = append(checks, c)
 		}
@@ -121,11 +148,31 @@ func (t *table) planSteps() (checks []planned) {
 	return checks
 }
 
+// planRule returns the check of the new records by a rule, at a validate step.
+func (t *table) planRule(step int, r rule.Rule) planned {
+	v := t.validations[slices.IndexFunc(t.validations, func(v validation) bool { return v.step == step })]
+	c := planned{Check: load.Check{Name: r.Name, Stage: v.Stage}, rule: r, filtered: true, step: step, input: v.input, folder: v.folder}
+	if v.input == nil && t.shaped != nil {
+		if c.input, c.folder = cmp.Or(t.Deduped, t.shaped.Table), t.lastFolder(); t.needsDropped(r) {
+			c.input = t.unshaped
+		}
+	}
+	return c
+}
+
+// lastFolder returns that of the last rewrite with every field that a correction could read.
+func (t *table) lastFolder() string {
+	if len(t.feeders) > 0 {
+		return t.unshapedFolder
+	}
+	return t.kept.Staged
+}
+
 // needsDropped reports whether a rule names a field that only fed a transform.
 func (t *table) needsDropped(r rule.Rule) bool {
 	return slices.ContainsFunc(check.Names(t.entity, []rule.Rule{r}), func(name string) bool {
 		_, kept := t.shaped.Table.Lookup(name)
-		return !kept && entity.IndexName(t.feeders, name) >= 0
+		return !kept && t.onlyFed(name)
 	})
 }
 
@@ -156,17 +203,14 @@ func (t *table) gate(kind rule.Kind, forced bool, r rule.Rule) planned {
 
 // planKeys returns not_null for each field that needs a value, and unique.
 func (t *table) planKeys() (checks []planned) {
-	merging, required := t.Mode == load.Merge, slices.Concat(t.entity.Key, t.Snapshot.Required)
-	for _, field := range t.entity.Fields {
-		if field.Required {
-			required = append(required, field.Name)
+	merging, required := t.Mode == load.Merge, t.required()
+	for _, name := range required {
+		r := t.present(name)
+		c := t.gate(rule.NotNull, t.mustHave(name), r)
+		if c.Name != "" && r.Kind == "" && t.shaped != nil {
+			c.Rule, c.Fields, c.folder = load.NotNull, r.Fields, t.lastFolder()
 		}
-	}
-	for i, name := range required {
-		forced := merging && entity.IndexName(t.entity.Key, name) >= 0 || entity.IndexName(t.Snapshot.Required, name) >= 0
-		if entity.IndexName(required[:i], name) < 0 && name != load.IngestedAt {
-			checks = append(checks, t.gate(rule.NotNull, forced, t.present(name)))
-		}
+		checks = append(checks, c)
 	}
 	if len(required) == 0 && t.Has(rule.NotNull) {
 		checks = append(checks, notMade(string(rule.NotNull), "", "not applicable: there is no key, and no field with empty: false"))
@@ -178,6 +222,32 @@ func (t *table) planKeys() (checks []planned) {
 		unique.input = nil
 	}
 	return slices.CompactFunc(append(checks, unique), func(a, b planned) bool { return a.rule.Kind == "" && b.rule.Kind == "" && a.Name == b.Name })
+}
+
+// declaredRequired names the fields that an entity wants a value in.
+func declaredRequired(e entity.Entity) []string {
+	required := slices.Clone(e.Key)
+	for _, field := range e.Fields {
+		if field.Required {
+			required = append(required, field.Name)
+		}
+	}
+	return required
+}
+
+// required names, once each, the fields that the entity or the stored table wants a value in.
+func (t *table) required() (names []string) {
+	for _, name := range slices.Concat(t.entity.Key, t.Snapshot.Required, declaredRequired(t.entity)) {
+		if entity.IndexName(names, name) < 0 && name != load.IngestedAt {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// mustHave reports whether the table itself cannot do without a value in a field.
+func (t *table) mustHave(name string) bool {
+	return t.Mode == load.Merge && entity.IndexName(t.entity.Key, name) >= 0 || entity.IndexName(t.Snapshot.Required, name) >= 0
 }
 
 // present returns the rule that wants a value under a declared name, which may lead into a nested field.

@@ -40,6 +40,8 @@ type Request struct {
 	Entities []entity.Entity `json:"entities"`
 	// Rules holds at least those that the pipeline names.
 	Rules []rule.Rule `json:"rules"`
+	// Corrections holds those that were enabled when the load started, from the oldest to the newest.
+	Corrections []load.Correction `json:"corrections,omitempty"`
 	// Dir is the folder to which sources are relative, or "" where they cannot be local.
 	Dir     string       `json:"dir"`
 	Options load.Options `json:"options"`

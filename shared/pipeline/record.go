@@ -42,6 +42,17 @@ type keptRows struct {
 	// Staged is the folder of the latest rewrite, and Refusals holds the runs whose failed rows were refused.
 	Staged   string   `json:"staged,omitempty"`
 	Refusals []string `json:"refusals,omitempty"`
+	// Corrected is the folder of the table of that name, which has so many CorrectedValues.
+	Corrected       string `json:"corrected,omitempty"`
+	CorrectedValues int64  `json:"correctedValues,omitempty"`
+	// Judged holds, by the ids of their runs, the checks whose failed rows could be corrected.
+	Judged map[string]judged `json:"judged,omitempty"`
+}
+
+// judged is where a check's failed rows are among the new records: a run lists them, and the rewrite into a folder has them whole.
+type judged struct {
+	Run    string `json:"run"`
+	Folder string `json:"folder"`
 }
 
 func newRecord(id string, request Request, now time.Time, owner string) record {

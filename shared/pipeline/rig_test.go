@@ -37,6 +37,8 @@ type rig struct {
 	// dead holds the owners that have died.
 	dead sync.Map
 	db   *duck.DB
+	// corrections holds those that the next load is given.
+	corrections []load.Correction
 }
 
 func must[T any](value T, err error) T {
@@ -99,10 +101,21 @@ func (r *rig) request(name string, options load.Options) pipeline.Request {
 	}
 	for _, definition := range p.Pipelines {
 		if definition.Name == name {
-			return pipeline.Request{Pipeline: definition, Entities: p.Entities, Rules: p.Rules, Dir: p.Dir, Options: options, Trigger: run.Manual, By: "tester"}
+			return pipeline.Request{
+				Pipeline: definition, Entities: p.Entities, Rules: p.Rules, Corrections: r.corrections, Dir: p.Dir, Options: options, Trigger: run.Manual, By: "tester",
+			}
 		}
 	}
 	panic("there is no pipeline " + name)
+}
+
+// correct gives later loads these corrections of an entity, which are numbered from c1.
+func (r *rig) correct(entity string, corrections ...load.Correction) {
+	r.corrections = nil
+	for i, c := range corrections {
+		c.ID, c.Pipeline, c.Entity = fmt.Sprint("c", i+1), "p", entity
+		r.corrections = append(r.corrections, c)
+	}
 }
 
 func ownID(id string) string { return id }

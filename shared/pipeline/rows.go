@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,9 +21,11 @@ import (
 
 // The tables of rows that a load keeps. Staged is as its last step left them, and goes once the load has been committed.
 // Refused is its quarantine: each record that a clean step refused, with the reason.
+// Corrected has each failed value that a correction has matched, beside what became of it.
 const (
-	Staged  = "staged"
-	Refused = "refused"
+	Staged    = "staged"
+	Refused   = "refused"
+	Corrected = "corrected"
 )
 
 // TableIndex returns the place among a load's tables of that of an entity, or of the main one for "".
@@ -37,7 +40,7 @@ func TableIndex(l load.Load, name string) (int, error) {
 	return 0, refuse("entity", "%s has no table %.80q: it has %s", l.ID, name, strings.Join(names, ", "))
 }
 
-// Rows makes a load's Staged or Refused rows into a table of details, and returns what a details.Reader takes for its run's id.
+// Rows makes a load's Staged, Refused or Corrected rows into a table of details, and returns what a details.Reader takes for its run's id.
 func (g Gate) Rows(ctx context.Context, id, entityName, which string) (folder string, _ run.Table, _ error) {
 	r, err := g.read(ctx, id)
 	if err != nil {
@@ -50,6 +53,8 @@ func (g Gate) Rows(ctx context.Context, id, entityName, which string) (folder st
 		return "", run.Table{}, err
 	case r.Status == run.Running:
 		return "", run.Table{}, refuse("", "%s is still running", id)
+	case which == Corrected:
+		return cmp.Or(kept.Corrected, folderOf(id)), kept.correctedTable(), nil
 	case which == Refused:
 		folder = fmt.Sprintf("%s/%d-%d", folderOf(id), index, kept.Attempt)
 	case r.Committed:

@@ -31,22 +31,20 @@ func changesRecords(step load.Step) bool { return step.Validate == nil }
 // runSteps runs the steps in order, and then gives the records the table's shape.
 func (t *table) runSteps(ctx context.Context) error {
 	var fed, set []string
+	// due holds the corrections of the checks that come after all changes. They are applied as the records take their shape.
+	var due []target
 	for i, step := range t.Steps {
-		// A source may read otherwise the second time, and a script works on what is staged.
-		last := !slices.ContainsFunc(t.Steps[i:], changesRecords)
-		if t.staged != nil && !t.staged.Staged() && !last && (step.Validate != nil || step.Script != nil) {
-			if _, err := t.rewrite(ctx, "read", check.Rewrite{}); err != nil {
+		name, last := fmt.Sprint("step ", i+1), !slices.ContainsFunc(t.Steps[i:], changesRecords)
+		switch {
+		case step.Validate != nil && last:
+			t.validations, due = append(t.validations, validation{Validation: *step.Validate, step: i}), append(due, t.stepTargets(i)...)
+		case step.Validate != nil:
+			if err := t.settle(ctx, name, t.stepTargets(i)); err != nil {
 				return err
 			}
-		}
-		switch name := fmt.Sprint("step ", i+1); {
-		case step.Validate != nil && last:
-			t.validations = append(t.validations, validation{*step.Validate, nil})
-		case step.Validate != nil:
-			t.validations = append(t.validations, validation{*step.Validate, t.staged})
-		case t.staged == nil:
-		default:
-			made, err := t.rewrite(ctx, name, check.Rewrite{Transform: step.Transform, Clean: step.Clean, Script: step.Script})
+			t.validations = append(t.validations, validation{*step.Validate, i, t.staged, t.kept.Staged})
+		case t.staged != nil:
+			made, err := t.change(ctx, name, step)
 			if err != nil {
 				return err
 			}
@@ -59,11 +57,58 @@ func (t *table) runSteps(ctx context.Context) error {
 	if t.staged == nil {
 		return nil
 	}
-	t.unshaped, t.feeders = t.staged, slices.DeleteFunc(fed, func(name string) bool { return entity.IndexName(set, name) >= 0 })
-	return t.shape(ctx)
+	t.feeders, due = slices.DeleteFunc(fed, func(name string) bool { return entity.IndexName(set, name) >= 0 }), append(due, t.gateTargets()...)
+	if slices.ContainsFunc(due, func(a target) bool { return check.Keyed(a.Rule) }) || len(due) > 0 && t.validatesFeeders() {
+		if err := t.settle(ctx, "corrections", due); err != nil {
+			return err
+		}
+		due = nil
+	}
+	t.unshaped, t.unshapedFolder = t.staged, t.kept.Staged
+	return t.shape(ctx, due)
 }
 
-func (t *table) shape(ctx context.Context) error {
+func (t *table) change(ctx context.Context, name string, step load.Step) (engine.Rewritten, error) {
+	if step.Script != nil { // It works on what is staged.
+		if err := t.settle(ctx, name, nil); err != nil {
+			return engine.Rewritten{}, err
+		}
+	}
+	return t.rewrite(ctx, name, check.Rewrite{Transform: step.Transform, Clean: step.Clean, Script: step.Script})
+}
+
+// settle stages the records with some corrections, for whatever is to read them next. A source may read otherwise the second time.
+func (t *table) settle(ctx context.Context, name string, due []target) (err error) {
+	waits := func(a target) bool { return check.Keyed(a.Rule) && a.Failed == nil }
+	if t.staged != nil && !t.staged.Staged() && (len(due) == 0 || slices.ContainsFunc(due, func(a target) bool { return check.Keyed(a.Rule) })) {
+		_, err = t.rewrite(ctx, "read", check.Rewrite{})
+	}
+	if t.staged == nil || err != nil {
+		return err
+	}
+	for _, a := range due {
+		if waits(a) {
+			t.unlocated = append(t.unlocated, a)
+		}
+	}
+	if due = slices.DeleteFunc(due, waits); len(due) > 0 {
+		_, err = t.rewrite(ctx, name, check.Rewrite{}, due...)
+	}
+	return err
+}
+
+// validatesFeeders reports whether a check after the last change may need a field that the shaped records lack.
+func (t *table) validatesFeeders() bool {
+	return slices.ContainsFunc(t.validations, func(v validation) bool {
+		return v.input == nil && slices.ContainsFunc(v.Rules, func(id string) bool {
+			return slices.ContainsFunc(check.Names(entity.Entity{Name: t.Into, Filter: t.entity.Filter}, []rule.Rule{t.rule(id)}), t.onlyFed)
+		})
+	})
+}
+
+func (t *table) onlyFed(name string) bool { return entity.IndexName(t.feeders, name) >= 0 }
+
+func (t *table) shape(ctx context.Context, due []target) error {
 	skip := t.skips(schemaCheck)
 	shape := &check.Shape{Stored: t.Snapshot.Columns, AllowExtra: t.AllowExtra || skip, AllowMissing: skip, Feeders: t.feeders}
 	// What a script makes of the fields can only be seen in records.
@@ -73,7 +118,7 @@ func (t *table) shape(ctx context.Context) error {
 	if skip && t.Mode == load.Replace {
 		shape.Stored = nil
 	}
-	shaped, err := t.rewrite(ctx, schemaCheck, check.Rewrite{Shape: shape})
+	shaped, err := t.rewrite(ctx, schemaCheck, check.Rewrite{Shape: shape}, due...)
 	if err != nil {
 		return err
 	} else if len(shaped.Drift) > 0 {
@@ -98,11 +143,11 @@ func (t *table) shape(ctx context.Context) error {
 	return nil
 }
 
-// rewrite has the engine make the next staged table.
-func (t *table) rewrite(ctx context.Context, name string, how check.Rewrite) (engine.Rewritten, error) {
+// rewrite has the engine make the next staged table, after any corrections.
+func (t *table) rewrite(ctx context.Context, name string, how check.Rewrite, due ...target) (engine.Rewritten, error) {
 	step := rule.DefaultID(name)
+	rules := append([]rule.Rule{t.own(name, rule.Rule{Kind: check.Rewriting, Script: how.Script})}, t.correcting(&how, due)...)
 	how.Folder = t.folder(step)
-	rules := []rule.Rule{t.own(name, rule.Rule{Kind: check.Rewriting, Script: how.Script})}
 	if how.Clean {
 		rules[0].Severity = rule.Moderate
 		rules = append(rules, t.contracts(name)...)
@@ -120,6 +165,10 @@ func (t *table) rewrite(ctx context.Context, name string, how check.Rewrite) (en
 		t.report.Read = runs[0].Checked
 	}
 	t.staged, t.kept.Staged = made.Table, how.Folder
+	for i, a := range due {
+		a.run = runs[1+i].ID
+		t.applied = append(t.applied, a)
+	}
 	if how.Clean {
 		t.countCleaned(runs)
 	} else if how.Shape != nil || runs[0].Status != run.Passed {

@@ -23,38 +23,50 @@ const MaxTried = 1000
 
 // Try takes typed records through the steps and the checks of one of a pipeline's tables, or of the main one for "".
 // It touches no table and no destination. The gate should have a scratch engine, whose Launch waits, since it leaves runs and staging there.
-func (g Gate) Try(ctx context.Context, request Request, entityName string, records []map[string]any) (_ []load.Tried, err error) {
-	if err := request.check(); err != nil {
-		return nil, err
-	} else if len(records) == 0 || len(records) > MaxTried {
+func (g Gate) Try(ctx context.Context, request Request, entityName string, records []map[string]any) (tried []load.Tried, _ error) {
+	if len(records) == 0 || len(records) > MaxTried {
 		return nil, refuse("records", "a test takes from 1 to %d records", MaxTried)
+	}
+	err := g.tryOut(ctx, request, entityName, func(t *table) error {
+		if err := t.tryRecords(ctx, records); err != nil && !errors.Is(err, errStepFailed) {
+			return err
+		}
+		if i := slices.IndexFunc(t.report.Checks, func(c load.Check) bool { return c.Status == run.Error }); i >= 0 {
+			return refuse("records", "%s: %s", t.report.Checks[i].Name, t.report.Checks[i].Message)
+		}
+		tried = make([]load.Tried, len(records))
+		for i := range tried {
+			tried[i] = load.Tried{Input: records[i], Failures: []string{}}
+		}
+		return errors.Join(t.showOutputs(ctx, tried), t.showFailures(ctx, tried))
+	})
+	return tried, err
+}
+
+// tryOut calls f with one of a pipeline's tables in a load of its own, which nothing lists. Other entities are as they are stored.
+func (g Gate) tryOut(ctx context.Context, request Request, entityName string, f func(*table) error) error {
+	if err := request.check(); err != nil {
+		return err
 	}
 	r := newRecord(load.ID(run.NewID(g.Engine.Clock())), request, g.Engine.Clock(), "test")
 	index, err := TableIndex(r.Load, entityName)
 	if err != nil {
-		return nil, err
+		return err
 	} else if err := g.write(ctx, &r); err != nil {
-		return nil, err
+		return err
 	}
 	w := &work{Gate: g, Request: request, record: &r}
 	if w.temp, err = os.MkdirTemp(g.Engine.Temp, "load-"); err != nil {
-		return nil, err
+		return err
 	}
 	defer w.cleanUp()
-	w.begin()
-	t := w.tables[index]
-	w.tables = w.tables[:0] // Other entities are as they are stored.
-	if err := t.tryRecords(ctx, records); err != nil && !errors.Is(err, errStepFailed) {
-		return nil, err
+	for err = errLocated; errors.Is(err, errLocated); {
+		w.begin()
+		t := w.tables[index]
+		w.tables, t.Snapshot = nil, &delta.Snapshot{Version: -1}
+		err = f(t)
 	}
-	if i := slices.IndexFunc(t.report.Checks, func(c load.Check) bool { return c.Status == run.Error }); i >= 0 {
-		return nil, refuse("records", "%s: %s", t.report.Checks[i].Name, t.report.Checks[i].Message)
-	}
-	tried := make([]load.Tried, len(records))
-	for i := range tried {
-		tried[i] = load.Tried{Input: records[i], Failures: []string{}}
-	}
-	return tried, errors.Join(t.showOutputs(ctx, tried), t.showFailures(ctx, tried))
+	return err
 }
 
 func (t *table) tryRecords(ctx context.Context, records []map[string]any) (err error) {
@@ -71,15 +83,17 @@ func (t *table) tryRecords(ctx context.Context, records []map[string]any) (err e
 		return err
 	}
 	// Nobody types every field.
-	t.From, t.Snapshot, t.Options.Skip = load.From{}, &delta.Snapshot{Version: -1}, []string{schemaCheck}
+	t.From, t.Options.Skip = load.From{}, []string{schemaCheck}
 	if err := t.runSteps(ctx); err != nil {
+		return err
+	} else if err := t.locate(ctx, t); err != nil {
 		return err
 	}
 	return t.runChecks(ctx, slices.Concat(t.planSteps(), t.planKeys()))
 }
 
-// place returns the typed record with a row's number.
-func place(tried []load.Tried, row string) *load.Tried {
+// typed returns the record with a row's number.
+func typed(tried []load.Tried, row string) *load.Tried {
 	n, err := strconv.Atoi(row)
 	if err != nil || n < 1 || n > len(tried) {
 		return &load.Tried{}
@@ -105,7 +119,7 @@ func (t *table) showOutputs(ctx context.Context, tried []load.Tried) error {
 					output[name] = new(strings.Clone(columns[c+2].Text(i)))
 				}
 			}
-			place(tried, columns[1].Text(i)).Output = output
+			typed(tried, columns[1].Text(i)).Output = output
 		}
 		return nil
 	})
@@ -128,7 +142,7 @@ func (t *table) showFailures(ctx context.Context, tried []load.Tried) error {
 		}
 		rows, err := reader.First(ctx, id, r.Tables[i], 10*MaxTried)
 		for _, row := range rows {
-			f(place(tried, row[slices.Index(r.Tables[i].Columns, "row")]), row[slices.Index(r.Tables[i].Columns, "reason")])
+			f(typed(tried, row[slices.Index(r.Tables[i].Columns, "row")]), row[slices.Index(r.Tables[i].Columns, "reason")])
 		}
 		return err
 	}

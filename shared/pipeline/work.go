@@ -29,6 +29,8 @@ type work struct {
 	record *record
 	tables []*table
 	temp   string
+	// located holds, by table and audit, the rows that keyed rules have failed. It is nil until they have been looked for.
+	located map[int]map[string]check.Positions
 	// db is opened when it is first needed, since most passes only find that a job is still under way.
 	db *duck.DB
 }
@@ -49,8 +51,15 @@ type table struct {
 	// validations holds the validate steps, each with what it is to see, or nil for the shaped records.
 	validations []validation
 	// unshaped is what the last step made, and feeders names those of its fields that may not be among the shaped ones.
-	unshaped *source.Table
-	feeders  []string
+	unshaped       *source.Table
+	unshapedFolder string
+	feeders        []string
+	// applied holds the corrections that rewrites have applied, and unlocated those that wait to learn which rows fail.
+	applied, unlocated []target
+	numberedTargets    int
+	tally              tally
+	// round keeps apart the steps from the first that has corrected located rows.
+	round string
 	// failed says that a step has left nothing to go on with.
 	failed bool
 	prepared
@@ -58,7 +67,10 @@ type table struct {
 
 type validation struct {
 	load.Validation
-	input *source.Table
+	step int
+	// input is what the rewrite into folder has made.
+	input  *source.Table
+	folder string
 }
 
 func (g Gate) work(ctx context.Context, r *record) (err error) {
@@ -78,6 +90,9 @@ func (g Gate) work(ctx context.Context, r *record) (err error) {
 	for {
 		w.begin()
 		if err = w.stages(ctx); errors.Is(err, errMoved) {
+			w.located = nil
+			continue
+		} else if errors.Is(err, errLocated) {
 			continue
 		} else if err != nil && !errors.Is(err, errWaiting) && !errors.Is(err, errOusted) {
 			_ = w.save(ctx, r) // The report says how far it came.
@@ -97,9 +112,10 @@ func (w *work) cleanUp() {
 func (w *work) begin() {
 	w.tables = nil
 	for i, definition := range w.Pipeline.Tables {
-		w.record.Tables[i], w.record.Kept[i].Refusals = newReport(definition), nil
+		kept := &w.record.Kept[i]
+		w.record.Tables[i], *kept = newReport(definition), keptRows{Attempt: kept.Attempt, Results: kept.Results, Staged: kept.Staged}
 		w.tables = append(w.tables, &table{
-			work: w, Table: definition, index: i, entity: entity.Named(w.Entities, definition.Into), report: &w.record.Tables[i], kept: &w.record.Kept[i],
+			work: w, Table: definition, index: i, entity: entity.Named(w.Entities, definition.Into), report: &w.record.Tables[i], kept: kept,
 		})
 	}
 }
@@ -111,6 +127,10 @@ func (w *work) stages(ctx context.Context) error {
 	}{{load.Extract, (*table).extract}, {load.Prepare, (*table).runSteps}, {load.Prepare, (*table).prepare}, {load.Validate, (*table).validate}} {
 		if stage.Stage == load.Validate && slices.ContainsFunc(w.tables, func(t *table) bool { return t.failed }) {
 			break
+		} else if stage.Stage == load.Validate {
+			if err := w.locate(ctx, w.tables...); err != nil {
+				return err
+			}
 		}
 		for _, t := range w.tables {
 			if w.record.Stage = stage.Stage; t.failed {
@@ -131,8 +151,12 @@ func (w *work) conclude(ctx context.Context) error {
 	w.Engine.Postgres.Close()
 	outcome := w.verdict()
 	passed := outcome.Status == run.Passed || outcome.Status == run.FailedModerate
-	var err error
+	err := w.recordUses(ctx)
+	if err == nil && passed && !w.Options.DryRun {
+		err = w.keepFailed(ctx)
+	}
 	switch {
+	case err != nil:
 	case passed && w.Options.DryRun:
 		err = w.tryDestinations(ctx)
 	case passed:
@@ -207,7 +231,7 @@ func (w *work) reader(ctx context.Context) (*source.Reader, error) {
 
 // folder returns that of one step of this attempt at the table.
 func (t *table) folder(step string) string {
-	return fmt.Sprintf("%s/%d-%d/%s", stagingOf(t.record.ID), t.index, t.kept.Attempt, step)
+	return fmt.Sprintf("%s/%d-%d%s/%s", stagingOf(t.record.ID), t.index, t.kept.Attempt, t.round, step)
 }
 
 // once returns the stored result of a step, and takes the step only if there is none. A result counts from when the record names it,

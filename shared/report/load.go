@@ -19,6 +19,8 @@ type Load struct {
 	// Runs holds by id the runs of its checks and cleanings, and Samples their first rows.
 	Runs    map[string]run.Run
 	Samples map[string]Sample
+	// Stages holds its validation report, if corrections have matched any value.
+	Stages []load.StageReport
 	// Exports holds by entity the path of its CSV export, if that is on this machine.
 	Exports map[string]string
 	// Command returns the command line that has some words after "assay".
@@ -61,7 +63,7 @@ func (l Load) json() loadJSON {
 	for _, t := range l.Tables {
 		for _, c := range t.Checks {
 			if c.Status == "" {
-				out.Notes = append(out.Notes, t.Entity+", "+checkName(c)+": "+c.Message)
+				out.Notes = append(out.Notes, t.Entity+", "+c.Label()+": "+c.Message)
 				continue
 			}
 			made := NewRunJSON(new(l.runOf(t, c)))
@@ -70,10 +72,6 @@ func (l Load) json() loadJSON {
 		}
 	}
 	return out
-}
-
-func checkName(c load.Check) string {
-	return strings.TrimSpace(c.Name + " " + strings.Join(c.Fields, ", "))
 }
 
 // runOf returns a check as the run that made it. The gate makes a few without one.
@@ -85,7 +83,7 @@ func (l Load) runOf(t load.Report, c load.Check) run.Run {
 			Outcome: run.Outcome{Status: c.Status, Checked: c.Checked, Failed: c.Failed, Message: c.Message},
 		}
 	}
-	r.Name, r.Entity = checkName(c), t.Entity
+	r.Name, r.Entity = c.Label(), t.Entity
 	return r
 }
 
@@ -115,23 +113,15 @@ func (l Load) checks() Check {
 var notMade = look{"○", "⚪", "not made", dim}
 
 // result says in one line how a check has come out.
-func (l Load) result(t load.Report, c load.Check) (look, string) {
+func (l Load) result(t load.Report, c load.CheckReport) (look, string) {
 	if c.Status == "" {
 		return notMade, Clean(c.Message)
 	}
-	summary, _ := verdict(l.shown(t, c))
-	return lookOf(c.Status), summary
-}
-
-// byStage returns a table's checks with those of each stage together, after the ones that have none.
-func byStage(checks []load.Check) []load.Check {
-	place := func(c load.Check) int {
-		if c.Stage == "" {
-			return -1
-		}
-		return slices.IndexFunc(checks, func(other load.Check) bool { return other.Stage == c.Stage })
+	summary, _ := verdict(l.shown(t, c.Check))
+	if c.Corrected > 0 {
+		summary += ", " + corrected(c)
 	}
-	return slices.SortedStableFunc(slices.Values(checks), func(a, b load.Check) int { return cmp.Compare(place(a), place(b)) })
+	return lookOf(c.Status), summary
 }
 
 // tally always gives the three totals, and the others only if there are any.
@@ -215,7 +205,11 @@ func records(c load.Counts) string {
 	} else if c.Unchanged > 0 {
 		text += " (" + thousands(c.Unchanged) + " unchanged)"
 	}
-	return fmt.Sprintf("%s, %s refused, %s, %s older", text, thousands(c.Refused), plural(c.Duplicates, "duplicate"), thousands(c.Older))
+	text = fmt.Sprintf("%s, %s refused, %s, %s older", text, thousands(c.Refused), plural(c.Duplicates, "duplicate"), thousands(c.Older))
+	if c.Corrected > 0 {
+		text += "; " + thousands(c.Corrected) + " corrected"
+	}
+	return text
 }
 
 func cleaned(c load.Cleaning) string {
@@ -245,6 +239,9 @@ func (l Load) pointers() (pointers []pointer) {
 		}
 		if t.Refused > 0 && l.Status != run.Running {
 			add("refused records", export("--refused"))
+		}
+		if t.Amended() && l.Status != run.Running {
+			add("corrected values", export("--corrected"))
 		}
 		if t.Read > 0 && !l.Committed && l.Status != run.Running {
 			add("staged records", export("--staged"))

@@ -23,6 +23,15 @@ func (l Load) writeText(w io.Writer, style Style) error {
 			p.evidence(l.Samples[c.Run], made.pointers(l.Runs[c.Run]))
 		}
 	}
+	for _, stage := range l.Stages {
+		for _, c := range stage.Checks {
+			if len(c.Amendments) > 0 {
+				p.gap()
+				p.paragraph("  "+p.paint(cyan, "~")+" ", 4, plain, "corrections for "+Clean(c.Label())+": matched in "+plural(c.Corrected+c.Uncorrected, "record"))
+				p.evidence(Amendments(c.Amendments), nil)
+			}
+		}
+	}
 	p.gap()
 	p.problems(made)
 	look := lookOf(l.Status)
@@ -39,19 +48,20 @@ func (l Load) writeText(w io.Writer, style Style) error {
 func (p *page) loadChecks(l Load, t load.Report) {
 	p.line(p.paint(bold, Clean(t.Entity)), "  ", p.paint(dim, intake(t)))
 	const longName = 40
-	nameWidth, stage := 0, ""
+	nameWidth := 0
 	for _, c := range t.Checks {
-		if w := width(Clean(checkName(c))); w <= longName {
+		if w := width(Clean(c.Label())); w <= longName {
 			nameWidth = max(nameWidth, w)
 		}
 	}
-	for _, c := range byStage(t.Checks) {
-		if c.Stage != stage {
-			stage = c.Stage
-			p.line("  ", p.paint(dim, "stage "), Clean(stage))
+	for _, stage := range t.ByStage(load.AllChecks) {
+		if stage.Stage != "" {
+			p.line("  ", p.paint(dim, "stage "), Clean(stage.Stage))
 		}
-		look, summary := l.result(t, c)
-		p.item(look, Clean(checkName(c)), nameWidth, summary)
+		for _, c := range stage.Checks {
+			look, summary := l.result(t, c)
+			p.item(look, Clean(c.Label()), nameWidth, summary)
+		}
 	}
 	if len(l.Tables) > 1 {
 		p.paragraph("", 2, plain, records(t.Counts))
@@ -95,9 +105,11 @@ func (l Load) markdownTable(t load.Report) string {
 	p.gap()
 	p.line(intake(t), ": ", records(t.Counts))
 	checks := table{{title: "stage"}, {title: "check"}, {title: "result"}}
-	for _, c := range byStage(t.Checks) {
-		look, summary := l.result(t, c)
-		checks.add(cell{text: Clean(c.Stage)}, cell{text: look.emoji + " " + Clean(checkName(c))}, cell{text: summary})
+	for _, stage := range t.ByStage(load.AllChecks) {
+		for _, c := range stage.Checks {
+			look, summary := l.result(t, c)
+			checks.add(cell{text: Clean(c.Stage)}, cell{text: look.emoji + " " + Clean(c.Label())}, cell{text: summary})
+		}
 	}
 	if len(t.Checks) > 0 {
 		p.markdownTable(checks)

@@ -80,13 +80,21 @@ func (t Table) Download(ctx context.Context, format details.Format) (_ string, e
 	} else if t.Rows*int64(len(t.Columns)) > limit {
 		return "", refuseField(Invalid, "format", "this home writes up to %d cells as %s: ask for parquet, which has no limit", limit, format.Name)
 	}
-	file, err := os.CreateTemp(t.base.Engine.Temp, "export-")
+	return t.base.Offer(ctx, t.FileName(format.Name), func(to io.Writer) error { return t.Export(ctx, format, to) })
+}
+
+// Offer returns an address at which the file that write makes can be fetched, or "" in a home that streams files.
+func (b *base) Offer(ctx context.Context, fileName string, write func(io.Writer) error) (string, error) {
+	if b.Downloads == nil {
+		return "", nil
+	}
+	file, err := os.CreateTemp(b.Engine.Temp, "export-")
 	if err != nil {
 		return "", err
 	}
 	defer os.Remove(file.Name())
-	if err := errors.Join(t.Export(ctx, format, file), file.Close()); err != nil {
+	if err := errors.Join(write(file), file.Close()); err != nil {
 		return "", err
 	}
-	return downloads.File(ctx, file.Name(), t.FileName(format.Name))
+	return b.Downloads.File(ctx, file.Name(), fileName)
 }

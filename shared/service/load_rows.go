@@ -10,7 +10,7 @@ import (
 	"github.com/assaydata/assay/shared/store"
 )
 
-// Rows returns the pipeline.Staged or pipeline.Refused rows of the load that Get would return. An entity of "" is its main one.
+// Rows returns the staged, refused or corrected rows of the load that Get would return. An entity of "" is its main one.
 func (s Loads) Rows(ctx context.Context, name, entityName, which string) (Table, error) {
 	found, err := s.Get(ctx, name)
 	if err != nil {

@@ -90,6 +90,9 @@ func (s Loads) start(ctx context.Context, request pipeline.Request) (load.Load, 
 	} else if len(request.Options.Skip) > 0 && !Who(ctx).Role.Covers(access.Admin) {
 		return load.Load{}, refuseField(Forbidden, "skip", "only an admin may let a load past a check")
 	}
+	if err := s.addCorrections(ctx, &request); err != nil {
+		return load.Load{}, err
+	}
 	// Once a load is recorded it must be started or stopped, whether or not the caller stays.
 	ctx, request.By = context.WithoutCancel(ctx), Who(ctx).Name
 	var owner string
@@ -108,6 +111,13 @@ func (s Loads) start(ctx context.Context, request pipeline.Request) (load.Load, 
 		return s.gate.Stop(ctx, opened.ID, owner, run.Errored(fmt.Errorf("it could not be started: %w", err)))
 	}
 	return opened, nil
+}
+
+// addCorrections gives a request the corrections as they now stand. Its load goes by those to its end.
+func (s Loads) addCorrections(ctx context.Context, request *pipeline.Request) error {
+	shelved, err := s.library.Read(ctx)
+	request.Corrections = shelved.Enabled(request.Pipeline.Name)
+	return err
 }
 
 func (s Loads) logSkips(ctx context.Context, l load.Load) error {
@@ -172,6 +182,9 @@ func (s Loads) Abort(ctx context.Context, name string) (load.Load, error) {
 // Test takes typed records through the steps of one of a pipeline's tables, or of the main one for "". It leaves nothing behind.
 func (s Loads) Test(ctx context.Context, name, entityName string, records []map[string]any) (tried []load.Tried, _ error) {
 	request, err := s.deployed(ctx, name)
+	if err == nil {
+		err = s.addCorrections(ctx, &request)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -60,25 +60,26 @@ type Home struct {
 
 // Service is the use cases. They are safe for concurrent use, also by many processes on one store.
 type Service struct {
-	Rules      Rules
-	Entities   Settings[entity.Entity]
-	Runtimes   Settings[rule.Runtime]
-	Pools      Settings[rule.Pool]
-	Channels   Settings[access.Channel]
-	Users      Settings[access.User]
-	Groups     Settings[access.Group]
-	Pipelines  Settings[load.Pipeline]
-	Gate       pipeline.Gate
-	Loads      Loads
-	Publishing Publishing
-	Runner     *Runner
-	Outside    Outside
-	History    History
-	Schedules  Schedules
-	Notifier   notify.Notifier
-	Directory  Directory
-	Auth       *Auth
-	Changes    store.Changes
+	Rules       Rules
+	Entities    Settings[entity.Entity]
+	Runtimes    Settings[rule.Runtime]
+	Pools       Settings[rule.Pool]
+	Channels    Settings[access.Channel]
+	Users       Settings[access.User]
+	Groups      Settings[access.Group]
+	Pipelines   Settings[load.Pipeline]
+	Gate        pipeline.Gate
+	Loads       Loads
+	Corrections Corrections
+	Publishing  Publishing
+	Runner      *Runner
+	Outside     Outside
+	History     History
+	Schedules   Schedules
+	Notifier    notify.Notifier
+	Directory   Directory
+	Auth        *Auth
+	Changes     store.Changes
 
 	*base
 }
@@ -89,10 +90,11 @@ type base struct {
 	records store.Records
 	runs    store.Runs
 	catalog *store.Catalog
+	library *pipeline.Library
 
-	// editing keeps a process's own edits from spending their retries on each other.
-	editing sync.Mutex
-	wanted  atomic.Pointer[wantedSchedules]
+	// These keep a process's own edits from spending their retries on each other.
+	editing, correcting sync.Mutex
+	wanted              atomic.Pointer[wantedSchedules]
 
 	mu     sync.Mutex
 	reader *details.Reader
@@ -102,7 +104,7 @@ type base struct {
 // New returns the service of a home. It makes no request, and must be closed.
 func New(home Home) *Service {
 	records := home.Engine.Runs.Records
-	b := &base{Home: home, records: records, runs: home.Engine.Runs, catalog: &store.Catalog{Records: records}}
+	b := &base{Home: home, records: records, runs: home.Engine.Runs, catalog: &store.Catalog{Records: records}, library: &pipeline.Library{Records: records}}
 	s := &Service{
 		base: b, Rules: Rules{b}, Publishing: Publishing{b}, Directory: Directory{b}, Auth: &Auth{base: b}, Changes: store.Changes{Records: records},
 		Entities: Settings[entity.Entity]{b, entities}, Runtimes: Settings[rule.Runtime]{b, runtimes}, Pools: Settings[rule.Pool]{b, pools},
@@ -117,6 +119,7 @@ func New(home Home) *Service {
 		Alive:  func(ctx context.Context, owner string) (bool, error) { return b.Loader.Alive(ctx, owner) },
 	}
 	s.Loads = Loads{b, s.Gate}
+	s.Corrections = Corrections{s.Loads}
 	s.Outside, s.History, s.Schedules = Outside{s.Runner}, History{s.Runner}, Schedules{s.Runner, s.Loads}
 	return s
 }

@@ -130,3 +130,24 @@ func (r *Reader) scanStaged(ctx context.Context, s *Scan, fields []Field) {
 		s.SQL += fmt.Sprint(" LIMIT ", s.batch.Part.Rows)
 	}
 }
+
+// Locator returns what finds the position in a staged table of the row with a number in a file, as details show them.
+func (t *Table) Locator() func(file string, row int64) (int64, bool) {
+	spans := map[string][2]int{}
+	for i, segment := range t.Segments {
+		span, known := spans[t.Files[segment.File].Name]
+		if !known {
+			span[0] = i
+		}
+		spans[t.Files[segment.File].Name] = [2]int{span[0], i + 1}
+	}
+	return func(file string, row int64) (int64, bool) {
+		span := spans[file]
+		after, _ := slices.BinarySearch(t.Numbering[span[0]:span[1]], row+1)
+		if after == 0 {
+			return 0, false
+		}
+		segment := span[0] + after - 1
+		return Position(segment, row-t.Numbering[segment]), true
+	}
+}
