@@ -173,3 +173,10 @@ func TestAServerFinishesALoadThatBrokeOffWhileItWrote(t *testing.T) {
 	scenario.Await(t, "the load to be finished", func() bool { return s.Get("/loads/"+id).Text("committed") == "true" })
 	s.Get("/loads/"+id).Has("status", "PASSED", "tables.0.version", "0", "tables.0.destinations", "[csv]")
 }
+
+func TestAPipelinesDialectIsJudgedWhenItIsSaved(t *testing.T) {
+	s := newShop(t).withPipeline("sync")
+	from := object{"source": "people.csv", "dialect": object{"delimiter": "||"}}
+	s.Want(422, "POST /pipelines", object{"name": "more", "loads": []object{{"from": from, "into": "people", "mode": "append"}}}).
+		Has("errors.0.field", "loads[0].from.dialect.delimiter")
+}

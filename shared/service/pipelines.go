@@ -8,6 +8,7 @@ import (
 
 	"github.com/assaydata/assay/shared/entity"
 	"github.com/assaydata/assay/shared/load"
+	"github.com/assaydata/assay/shared/project"
 	"github.com/assaydata/assay/shared/rule"
 	"github.com/assaydata/assay/shared/source"
 	"github.com/assaydata/assay/shared/store"
@@ -24,7 +25,7 @@ var pipelines = kind[load.Pipeline]{
 }
 
 func (b *base) checkPipeline(p load.Pipeline, entities []entity.Entity, rules []rule.Rule) []rule.Problem {
-	problems := append(p.Validate(entities, rules), checkNotifiedCount(p.Notify)...)
+	problems := append(project.CheckPipeline(p, entities, rules), checkNotifiedCount(p.Notify)...)
 	for i, t := range p.Tables {
 		problems = append(problems, under(fmt.Sprintf("loads[%d]", i), t.Into, b.checkSecrets(t))...)
 	}
