@@ -2,8 +2,10 @@ package api
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"strconv"
@@ -193,15 +195,18 @@ func (s *server) exportCorrections(ctx context.Context, in *struct {
 // writeLibrary gives each correction a line, so that a change to one is a change to one line.
 func writeLibrary(to io.Writer, list []load.Correction) error {
 	out := bufio.NewWriter(to)
-	encoder := json.NewEncoder(out)
+	var line bytes.Buffer
+	encoder, separator := json.NewEncoder(&line), ""
 	encoder.SetEscapeHTML(false)
-	_, _ = out.WriteString("{\"corrections\": [\n") // Flush returns the error.
-	for i, c := range list {
-		_, _ = out.WriteString(map[bool]string{true: "  ", false: ", "}[i == 0])
+	fmt.Fprint(out, `{"corrections": [`) // Flush returns the error.
+	for _, c := range list {
+		line.Reset()
 		if err := encoder.Encode(definitionOf(c)); err != nil {
 			return err
 		}
+		fmt.Fprintf(out, "%s\n  %s", separator, bytes.TrimSpace(line.Bytes()))
+		separator = ","
 	}
-	_, _ = out.WriteString("]}\n")
+	fmt.Fprint(out, "\n]}\n")
 	return out.Flush()
 }

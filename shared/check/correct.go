@@ -87,8 +87,11 @@ type layer struct {
 	amendments []amendment
 	// judged holds the fields that the rule reads, and amended those of them that have corrections.
 	judged, amended []source.Field
-	conditions      parts
-	formulas        parts
+	found           map[string]source.Field
+	// keys holds the SQL by which a field is compared as a type.
+	keys       map[typedField]string
+	conditions parts
+	formulas   parts
 	// pick and verdict are the views with a row's correction and what became of it.
 	pick, verdict string
 	// original and corrected hold a WHEN for each amended field.
@@ -122,6 +125,7 @@ func (c *compiler) newLayer(target Target) (*layer, error) {
 		return nil, errors.New("there are no records")
 	}
 	l := &layer{compiler: c, Probe: &Probe{Relation: r, check: &Check{Rule: target.Rule}, otherwise: fmt.Sprint(Passed)}}
+	l.found, l.keys = map[string]source.Field{}, map[typedField]string{}
 	failing, err := l.failing(target)
 	if err != nil {
 		return nil, err
@@ -175,7 +179,7 @@ func (l *layer) amend(correction load.Correction) amendment {
 			a.problem = &rule.Problem{Key: key, Message: err.Error()}
 		}
 	}
-	field, err := l.Relation.Table.Find(correction.Field)
+	field, err := l.find(correction.Field)
 	switch {
 	case err != nil:
 		fail("field", err)
@@ -201,6 +205,18 @@ func (l *layer) amend(correction load.Correction) amendment {
 		fail("value", l.Relation.checkFixed(field, *a.Value))
 	}
 	return a
+}
+
+// find is the table's, for the few names that thousands of corrections repeat.
+func (l *layer) find(name string) (source.Field, error) {
+	if field, known := l.found[name]; known {
+		return field, nil
+	}
+	field, err := l.Relation.Table.Find(name)
+	if err == nil {
+		l.found[name] = field
+	}
+	return field, err
 }
 
 // part is a compiled condition or formula.
@@ -235,11 +251,15 @@ func (p *parts) place(text, noun string, compile func(string) part) (int, error)
 	return i, nil
 }
 
-// describe returns the type of an expression over the relation as it now is, or why SQL refuses it.
-func (l *layer) describe(sql string) (string, error) {
-	calls, r := l.db.Calls(), l.Relation
-	defer calls.Close()
-	_, types, err := l.db.Describe(l.ctx, "SELECT "+sql+" FROM ("+r.Select(&Binding{Calls: calls}, source.NoRows(r.Fields))+")")
+// describe returns the type of an expression over some columns, or why SQL refuses it.
+func (l *layer) describe(sql string, operands []column) (string, error) {
+	list := []string{"NULL"}
+	for _, operand := range operands {
+		if item := "NULL::" + operand.sql + " AS " + operand.value(); !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	_, types, err := l.db.Describe(l.ctx, "SELECT "+sql+" FROM (SELECT "+strings.Join(list, ", ")+")")
 	if err != nil {
 		return "", err
 	}
@@ -259,9 +279,9 @@ func auditing(c *compiler, p *Probe) error {
 		byField := func(cases []string) string {
 			return "(CASE " + pickedField(l.pick) + " " + strings.Join(cases, " ") + " END)"
 		}
-		columns = []string{"concat_ws(', ', " + cmp.Or(strings.Join(key, ", "), "NULL") + ")", l.describePicked(func(a amendment) string {
+		columns = []string{"concat_ws(', ', " + cmp.Or(strings.Join(key, ", "), "NULL") + ")", l.describePicked("field", func(a amendment) string {
 			return l.amended[a.field].Name
-		}), byField(l.original), byField(l.corrected), l.describePicked(func(a amendment) string { return a.ID })}
+		}), byField(l.original), byField(l.corrected), l.describePicked("id", func(a amendment) string { return a.ID })}
 	}
 	p.Shown = nil
 	for i, name := range []string{"key", "field", "original", "corrected", "correction"} {

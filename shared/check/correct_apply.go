@@ -17,7 +17,7 @@ import (
 func (l *layer) compileFormula(sql string) (p part) {
 	p.sql, p.operands, p.err = l.compileValue(l.Probe, sql)
 	if p.err == nil {
-		sql, p.err = l.describe("TRY(" + p.sql + ")")
+		sql, p.err = l.describe("TRY("+p.sql+")", p.operands)
 		p.gives = source.StoredField("", sql).Stored
 	}
 	p.err = mistakeIn("the formula", p.err)

@@ -36,7 +36,7 @@ func (l *layer) equalityIn(condition string) (equality, bool) {
 	if found == nil {
 		return equality{}, false
 	}
-	field, err := r.Table.Find(found[1] + found[2])
+	field, err := l.find(found[1] + found[2])
 	text, as := strings.ReplaceAll(found[3], "''", "'")+found[4], r.typeOf(field)
 	if _, unclear := value.ParseBound(text, r.zone); err != nil || value.Missing(text, r.Entity.Missing) || as.Numeric() && unclear != nil {
 		return equality{}, false
@@ -59,11 +59,30 @@ func (l *layer) equals(field source.Field, as entity.Type, text string) (equalit
 	if !ok || as == source.Nested || as == source.Interval {
 		return equality{}, false
 	}
-	c, part := l.key(field, as)
-	if c.bad != "" {
-		part.SQL = "CASE WHEN NOT " + c.bad + " THEN " + part.SQL + " END"
+	return equality{l.keyOf(field, as), key}, true
+}
+
+type typedField struct {
+	source.Field
+	as entity.Type
+}
+
+// asShown asks for a field as details show it.
+const asShown entity.Type = "shown"
+
+func (l *layer) keyOf(field source.Field, as entity.Type) string {
+	sql, known := l.keys[typedField{field, as}]
+	if known {
+		return sql
+	} else if as == asShown {
+		sql = "CASE WHEN NOT " + l.Relation.missing(field) + " THEN " + l.Relation.shown(field).SQL + " END"
+	} else if c, part := l.key(field, as); c.bad != "" {
+		sql = "CASE WHEN NOT " + c.bad + " THEN " + part.SQL + " END"
+	} else {
+		sql = part.SQL
 	}
-	return equality{part.SQL, key}, true
+	l.keys[typedField{field, as}] = "(" + sql + ")::VARCHAR"
+	return l.keys[typedField{field, as}]
 }
 
 // The states of a condition in a row. It is NULL where it cannot be worked out.
@@ -74,11 +93,11 @@ func (l *layer) compileCondition(sql string) (p part) {
 	if err == nil {
 		p.sql, p.operands, err = l.compileTest(l.Probe, tree, doesNotHold, doesNotHold)
 	}
+	if err == nil {
+		_, err = l.describe(p.sql, p.operands)
+	}
 	if bad := anyBad(p.operands); bad != "" {
 		p.sql = "CASE WHEN NOT coalesce(" + bad + ", false) THEN " + p.sql + " END"
-	}
-	if err == nil {
-		_, err = l.describe(p.sql)
 	}
 	p.err = mistakeIn("the condition", err)
 	return p
@@ -106,7 +125,7 @@ func (l *layer) ways(a amendment) [][]equality {
 		return [][]equality{a.equalities}
 	}
 	r, field := l.Relation, l.amended[a.field]
-	written := equality{"CASE WHEN NOT " + r.missing(field) + " THEN " + r.shown(field).SQL + " END", *a.Match}
+	written := equality{l.keyOf(field, asShown), *a.Match}
 	if value.Missing(*a.Match, r.Entity.Missing) {
 		written.text = ""
 	}
@@ -136,11 +155,10 @@ func (c *chooser) add(place int, way []equality) {
 	var columns []int
 	var key []byte
 	for _, e := range way {
-		sql := "(" + e.sql + ")::VARCHAR"
-		if !slices.Contains(c.arguments, sql) {
-			c.arguments = append(c.arguments, sql)
+		if !slices.Contains(c.arguments, e.sql) {
+			c.arguments = append(c.arguments, e.sql)
 		}
-		columns, key = append(columns, slices.Index(c.arguments, sql)), appendKey(key, e.text)
+		columns, key = append(columns, slices.Index(c.arguments, e.sql)), appendKey(key, e.text)
 	}
 	i := slices.IndexFunc(c.indexes, func(x index) bool { return slices.Equal(x.columns, columns) })
 	if i < 0 {
@@ -244,8 +262,8 @@ func (l *layer) choose(failing func(*Binding) string) {
 }
 
 // describePicked adds a view with a text about each row's correction.
-func (l *layer) describePicked(text func(amendment) string) string {
-	return l.Relation.step("picked", func(b *Binding) string {
+func (l *layer) describePicked(what string, text func(amendment) string) string {
+	return duck.Name(l.Relation.define(parsed, source.Field{}, "picked:"+what+l.pick, func(b *Binding) string {
 		return b.Calls.Call(duck.Varchar, func(args []duck.Vector, out *duck.Vector) {
 			for row, pick := range duck.Values[int64](args[0]) {
 				if args[0].Null(row) {
@@ -255,5 +273,5 @@ func (l *layer) describePicked(text func(amendment) string) string {
 				}
 			}
 		}, l.pick)
-	})
+	}))
 }

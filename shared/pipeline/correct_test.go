@@ -246,3 +246,18 @@ func TestCorrectionsAgreeWithAModel(t *testing.T) {
 		}
 	}
 }
+
+func TestEachRuleSeesTheCorrectionsOfThoseBeforeItHoweverManyTheyAre(t *testing.T) {
+	var rules, ids []string
+	var corrections []load.Correction
+	for i := 1; i <= 14; i++ {
+		ids = append(ids, fmt.Sprint("r", i))
+		rules = append(rules, fmt.Sprintf("  - {id: r%d, entity: t, kind: range, field: n, min: %[1]d}", i))
+		corrections = append(corrections, load.Correction{Rule: ids[i-1], Field: "n", Formula: "n + 1"})
+	}
+	r := newRig(t, correctable("", "kind: not_null, fields: [n]}\n"+strings.TrimSuffix(strings.Join(rules, "\n"), "}"), "{validate: {rules: ["+strings.Join(ids, ", ")+"]}}"))
+	r.put("in.csv", "n\n0\n20\n")
+	r.correct("t", corrections...)
+	equal(t, r.load(run.Passed, "").Total().Corrected, 1)
+	r.wantRows("t", "14 20")
+}

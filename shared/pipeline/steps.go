@@ -64,8 +64,13 @@ func (t *table) runSteps(ctx context.Context) error {
 		}
 		due = nil
 	}
+	// What the shape has no room for comes before it.
+	spare := max(0, len(due)-mostLayers)
+	if err := t.correct(ctx, "corrections", due[:spare]); err != nil {
+		return err
+	}
 	t.unshaped, t.unshapedFolder = t.staged, t.kept.Staged
-	return t.shape(ctx, due)
+	return t.shape(ctx, due[spare:])
 }
 
 func (t *table) change(ctx context.Context, name string, step load.Step) (engine.Rewritten, error) {
@@ -91,10 +96,19 @@ func (t *table) settle(ctx context.Context, name string, due []target) (err erro
 			t.unlocated = append(t.unlocated, a)
 		}
 	}
-	if due = slices.DeleteFunc(due, waits); len(due) > 0 {
-		_, err = t.rewrite(ctx, name, check.Rewrite{}, due...)
+	return t.correct(ctx, name, slices.DeleteFunc(due, waits))
+}
+
+// mostLayers is how many targets one rewrite takes. The time that SQL needs to plan a query grows with the square of them.
+const mostLayers = 6
+
+func (t *table) correct(ctx context.Context, name string, due []target) error {
+	for some := range slices.Chunk(due, mostLayers) {
+		if _, err := t.rewrite(ctx, name+", from "+some[0].Audit, check.Rewrite{}, some...); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // validatesFeeders reports whether a check after the last change may need a field that the shaped records lack.
