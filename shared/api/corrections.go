@@ -100,7 +100,7 @@ type CorrectionPath struct {
 // CorrectionFilter narrows a list.
 type CorrectionFilter struct {
 	Pipeline string `query:"pipeline"`
-	Rule     string `query:"rule" doc:"A rule's id, or not_null."`
+	Rule     string `query:"rule" doc:"A rule's id or name, or not_null."`
 	Paging
 }
 

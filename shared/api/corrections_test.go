@@ -119,3 +119,29 @@ func TestChangesToCorrectionsAreNeitherLostNorUnlogged(t *testing.T) {
 	}
 	s.Load("sync", nil).Has("status", "PASSED", "tables.0.corrected", "0")
 }
+
+func TestAPreviewStartsFromTheValuesAsTheSourceHasThem(t *testing.T) {
+	s := newShop(t)
+	s.Put(t, "owners.csv", "id\nA\n")
+	s.Put(t, "places.csv", "id,zip,size,since,a,b\n1,123,two,03/04/2010,A,a\n2,1234,1,03/04/2010,a,A\n3,11111,1,04/25/2010,A,A\n")
+	s.apply(200, `
+entities:
+  owners: {source: owners.csv, key: [id]}
+  places: {source: "delta:warehouse/places", fields: {size: {type: integer}, a: {references: owners}, b: {references: owners}}}
+rules:
+  - {id: zip, entity: places, kind: pattern, field: zip, regex: '^\d{5}$'}
+  - {id: size, entity: places, kind: range, field: size, min: 1}
+  - {id: owned, entity: places, kind: foreign_key}
+pipelines:
+  sync: {loads: [{from: places.csv, into: places, mode: replace, steps: [{validate: {rules: [zip, size, owned]}}]}]}
+`)
+	s.Want(201, "POST /corrections", correction(object{"formula": "'0' || zip"}))
+	s.Load("sync", nil).Has("status", "FAILED_CRITICAL")
+	s.Want(200, "POST /correction-preview?replacing=c1", correction(object{"formula": "'00' || zip", "when": []string{"month(since) = 3"}})).
+		Has("amendments.*.original", "[123 1234]", "amendments.*.corrected", "[00123 001234]", "changed", "2", "corrected", "1")
+	s.Want(200, "POST /correction-preview", correction(object{"rule": "size", "field": "size", "match": "two", "value": 2})).Has("corrected", "1")
+	s.Want(200, "POST /correction-preview", correction(object{"rule": "owned", "field": "b", "value": "Z"})).
+		Has("amendments.*.row", "[1]", "amendments.0.outcome", load.NotJudged)
+	s.Get("/corrections?rule=zip").Has("items.#", "1")
+	s.Want(404, "GET /corrections?pipeline=snyc", nil)
+}

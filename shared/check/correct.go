@@ -47,7 +47,8 @@ func PackPositions(sorted []int64) (packed Positions) {
 	return packed
 }
 
-func (p Positions) unpack() (sorted []int64) {
+// Unpack returns them in their order.
+func (p Positions) Unpack() (sorted []int64) {
 	for last := int64(0); len(p) > 0; {
 		distance, size := binary.Varint(p)
 		last, p = last+distance, p[max(size, 1):]
@@ -89,7 +90,7 @@ type layer struct {
 	judged, amended []source.Field
 	found           map[string]source.Field
 	// keys holds the SQL by which a field is compared as a type.
-	keys       map[typedField]string
+	keys       map[typedField]part
 	conditions parts
 	formulas   parts
 	// pick and verdict are the views with a row's correction and what became of it.
@@ -125,7 +126,7 @@ func (c *compiler) newLayer(target Target) (*layer, error) {
 		return nil, errors.New("there are no records")
 	}
 	l := &layer{compiler: c, Probe: &Probe{Relation: r, check: &Check{Rule: target.Rule}, otherwise: fmt.Sprint(Passed)}}
-	l.found, l.keys = map[string]source.Field{}, map[typedField]string{}
+	l.found, l.keys = map[string]source.Field{}, map[typedField]part{}
 	failing, err := l.failing(target)
 	if err != nil {
 		return nil, err
@@ -142,7 +143,7 @@ func (c *compiler) newLayer(target Target) (*layer, error) {
 func (l *layer) failing(target Target) (func(*Binding) string, error) {
 	r := l.Relation
 	if Keyed(target.Rule) {
-		failed := target.Failed.unpack()
+		failed := target.Failed.Unpack()
 		l.judged = r.Table.Fields
 		return func(b *Binding) string {
 			return b.Calls.Call(duck.Boolean, func(args []duck.Vector, out *duck.Vector) {
@@ -249,6 +250,16 @@ func (p *parts) place(text, noun string, compile func(string) part) (int, error)
 		return -1, err
 	}
 	return i, nil
+}
+
+// apart compiles a part with a probe of its own. A field whose spelling is in doubt then stops only the corrections that read it.
+func (l *layer) apart(compile func(*Probe) part) part {
+	p := &Probe{Relation: l.Relation, check: &Check{}}
+	made := compile(p)
+	for _, use := range p.check.Uses {
+		made.err = firstError(made.err, use.doubt())
+	}
+	return made
 }
 
 // describe returns the type of an expression over some columns, or why SQL refuses it.

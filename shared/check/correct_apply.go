@@ -14,8 +14,11 @@ import (
 	"github.com/assaydata/assay/shared/value"
 )
 
-func (l *layer) compileFormula(sql string) (p part) {
-	p.sql, p.operands, p.err = l.compileValue(l.Probe, sql)
+func (l *layer) compileFormula(sql string) part {
+	p := l.apart(func(probe *Probe) (p part) {
+		p.sql, p.operands, p.err = l.compileValue(probe, sql)
+		return p
+	})
 	if p.err == nil {
 		sql, p.err = l.describe("TRY("+p.sql+")", p.operands)
 		p.gives = source.StoredField("", sql).Stored
@@ -80,7 +83,6 @@ func (l *layer) spelling(result string) string {
 		field := l.amended[a.field]
 		as := r.typeOf(field)
 		if plain[place] = l.asWritten(a); !plain[place] && field.Text() && (as.Numeric() || as == "" && l.formulas.list[a.formula].gives.Numeric()) {
-			l.use(field, entity.Number)
 			spellers[place] = r.spellers(field)
 		}
 	}
@@ -127,13 +129,33 @@ func (l *layer) typed(field source.Field, text string) string {
 	if format == "%s" {
 		formatted = "(epoch_us(" + instant + ") // 1000000)::VARCHAR"
 	}
-	written := []string{"-1"}
+	return fmt.Sprintf("CASE WHEN %s THEN %s ELSE %s END", l.givesText(), text, formatted)
+}
+
+// givesText returns the SQL that is true where a row's correction is a formula for text.
+func (l *layer) givesText() string {
+	places := []string{"-1"}
 	for i, formula := range l.formulas.list {
 		if formula.gives == entity.String {
-			written = append(written, strconv.Itoa(i))
+			places = append(places, strconv.Itoa(i))
 		}
 	}
-	return fmt.Sprintf("CASE WHEN %s IN (%s) THEN %s ELSE %s END", pickedMeans(l.pick), strings.Join(written, ", "), text, formatted)
+	return pickedMeans(l.pick) + " IN (" + strings.Join(places, ", ") + ")"
+}
+
+// mustReadBack turns away a time that would be read as another: one that a format cuts short, or that falls in a repeated hour.
+// It leaves the field replaced by its new values alone.
+func (l *layer) mustReadBack(field source.Field, values, text string) {
+	r := l.Relation
+	if as := r.typeOf(field); as.Temporal() && (storesTimes(field) || r.Entity.Field(field.Name).Format != "") {
+		r.replace(field, values)
+		meant, exempt := "epoch_us(TRY_CAST("+text+" AS TIMESTAMPTZ))", fmt.Sprint(field.Text(), " AND ", l.givesText())
+		if as == entity.Date {
+			meant = "TRY_CAST(" + text + " AS DATE) - DATE '1970-01-01'"
+		}
+		l.when(fmt.Sprintf("%s IS NOT NULL AND NOT (%s) AND %s IS DISTINCT FROM (%s)", values, exempt, r.moment(field, as).value(), meant),
+			l.reason("%s cannot hold the new value exactly, in its format or its type", field.Name))
+	}
 }
 
 // finish works out the new values, and puts them in the place of the old ones.
@@ -162,24 +184,30 @@ func (l *layer) finish() {
 	}
 	result := r.stepSQL("CASE " + means + " " + strings.Join(results, " ") + " END")
 	l.when(fmt.Sprintf("%s < %d AND coalesce(trim(%s), '') = ''", means, byValue, result), l.reason("the formula gives no value for this row"))
-	text, values := l.spelling(result), make([]string, len(l.amended))
+	l.apply(l.spelling(result))
+}
+
+// apply puts each new value, given as text, in the place of the old one, unless there is a reason not to.
+func (l *layer) apply(text string) {
+	r := l.Relation
+	olds, news := make([]string, len(l.amended)), make([]string, len(l.amended))
 	for i, field := range l.amended {
-		own := fmt.Sprintf("%s = %d", pickedField(l.pick), i)
-		values[i] = r.stepSQL("CASE WHEN " + own + " THEN " + l.typed(field, text) + " END")
-		l.when(fmt.Sprintf("%s AND %s <> %d AND %s IS NULL", own, means, byClearing, values[i]),
-			l.reason("the new value %s", cmp.Or(unreadable[r.typeOf(field)], "stands for no value")+map[bool]string{true: " that fits " + field.SQL}[field.Stored == entity.Decimal]))
-		l.when(fmt.Sprintf("%s AND (%s IS NOT DISTINCT FROM %s OR %[2]s IS NULL AND %[4]s)", own, values[i], r.raw(field), r.missing(field)),
+		own, unfit := fmt.Sprintf("%s = %d", pickedField(l.pick), i), cmp.Or(unreadable[r.typeOf(field)], "stands for no value")
+		if field.Stored == entity.Decimal {
+			unfit += " that fits " + field.SQL
+		}
+		olds[i], news[i] = r.raw(field), r.stepSQL("CASE WHEN "+own+" THEN "+l.typed(field, text)+" END")
+		l.original = append(l.original, fmt.Sprintf("WHEN %d THEN %s::VARCHAR", i, r.shown(field).SQL))
+		l.when(fmt.Sprintf("%s AND %s <> %d AND %s IS NULL", own, pickedMeans(l.pick), byClearing, news[i]), l.reason("the new value %s", unfit))
+		l.when(fmt.Sprintf("%s AND (%s IS NOT DISTINCT FROM %s OR %[2]s IS NULL AND %[4]s)", own, news[i], olds[i], r.missing(field)),
 			l.reason("the new value is the same as the old"))
+		l.mustReadBack(field, news[i], text)
 	}
 	l.otherwise = fmt.Sprint(l.reason(load.Amended))
 	l.verdict = r.stepSQL(l.Verdict())
 	for i, field := range l.amended {
 		changed := fmt.Sprintf("%s = %s AND %s = %d", l.verdict, l.otherwise, pickedField(l.pick), i)
-		l.original = append(l.original, fmt.Sprintf("WHEN %d THEN %s::VARCHAR", i, r.shown(field).SQL))
-		l.corrected = append(l.corrected, fmt.Sprintf("WHEN %d THEN CASE WHEN %s THEN %s::VARCHAR END", i, changed, values[i]))
-		if as := r.typeOf(field); field.Text() && as != entity.String && (as != "" || l.Rewrite.Shape == nil) {
-			r.evidence(field) // A value that is replaced may be all that shows how the others are spelled.
-		}
-		r.replace(field, "CASE WHEN "+changed+" THEN "+values[i]+" ELSE "+r.raw(field)+" END")
+		l.corrected = append(l.corrected, fmt.Sprintf("WHEN %d THEN CASE WHEN %s THEN %s::VARCHAR END", i, changed, news[i]))
+		r.replace(field, "CASE WHEN "+changed+" THEN "+news[i]+" ELSE "+olds[i]+" END")
 	}
 }

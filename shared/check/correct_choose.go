@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -59,7 +60,8 @@ func (l *layer) equals(field source.Field, as entity.Type, text string) (equalit
 	if !ok || as == source.Nested || as == source.Interval {
 		return equality{}, false
 	}
-	return equality{l.keyOf(field, as), key}, true
+	column := l.keyOf(field, as)
+	return equality{column.sql, key}, column.err == nil
 }
 
 type typedField struct {
@@ -70,29 +72,34 @@ type typedField struct {
 // asShown asks for a field as details show it.
 const asShown entity.Type = "shown"
 
-func (l *layer) keyOf(field source.Field, as entity.Type) string {
-	sql, known := l.keys[typedField{field, as}]
+func (l *layer) keyOf(field source.Field, as entity.Type) part {
+	made, known := l.keys[typedField{field, as}]
 	if known {
-		return sql
-	} else if as == asShown {
-		sql = "CASE WHEN NOT " + l.Relation.missing(field) + " THEN " + l.Relation.shown(field).SQL + " END"
-	} else if c, part := l.key(field, as); c.bad != "" {
-		sql = "CASE WHEN NOT " + c.bad + " THEN " + part.SQL + " END"
-	} else {
-		sql = part.SQL
+		return made
 	}
-	l.keys[typedField{field, as}] = "(" + sql + ")::VARCHAR"
-	return l.keys[typedField{field, as}]
+	made = l.apart(func(p *Probe) part {
+		if as == asShown {
+			return part{sql: "CASE WHEN NOT " + l.Relation.missing(field) + " THEN " + l.Relation.shown(field).SQL + "::VARCHAR END"}
+		}
+		c, key := p.key(field, as)
+		return part{sql: "CASE WHEN NOT " + cmp.Or(c.bad, "false") + " THEN (" + key.SQL + ")::VARCHAR END"}
+	})
+	l.keys[typedField{field, as}] = made
+	return made
 }
 
 // The states of a condition in a row. It is NULL where it cannot be worked out.
 const holds, doesNotHold = 0, 1
 
-func (l *layer) compileCondition(sql string) (p part) {
-	tree, err := l.parseExpression(sql)
-	if err == nil {
-		p.sql, p.operands, err = l.compileTest(l.Probe, tree, doesNotHold, doesNotHold)
-	}
+func (l *layer) compileCondition(sql string) part {
+	p := l.apart(func(probe *Probe) (p part) {
+		var tree duck.Node
+		if tree, p.err = l.parseExpression(sql); p.err == nil {
+			p.sql, p.operands, p.err = l.compileTest(probe, tree, doesNotHold, doesNotHold)
+		}
+		return p
+	})
+	err := p.err
 	if err == nil {
 		_, err = l.describe(p.sql, p.operands)
 	}
@@ -125,7 +132,7 @@ func (l *layer) ways(a amendment) [][]equality {
 		return [][]equality{a.equalities}
 	}
 	r, field := l.Relation, l.amended[a.field]
-	written := equality{l.keyOf(field, asShown), *a.Match}
+	written := equality{l.keyOf(field, asShown).sql, *a.Match}
 	if value.Missing(*a.Match, r.Entity.Missing) {
 		written.text = ""
 	}

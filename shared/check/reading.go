@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,6 +16,9 @@ type Reading struct {
 	Evidence value.Evidence `json:"evidence"`
 	// Styles holds the style of each file for which Evidence would suggest another.
 	Styles map[int]value.Style `json:"styles,omitempty"`
+	// These are set if a value could be read as more than one number, or time.
+	NumberDoubt string `json:"numberDoubt,omitempty"`
+	TimeDoubt   string `json:"timeDoubt,omitempty"`
 }
 
 // Evidence holds how values are spelled, by field and then by file.
@@ -101,40 +105,64 @@ func (r *Relation) Settle(evidence Evidence) (readings map[string]Reading, misre
 	readings, doubts = map[string]Reading{}, map[Use]*value.Doubt{}
 	maps.Copy(readings, r.Readings)
 	for _, o := range r.observed {
-		field, key := o.field, o.key()
-		for file, dropped := range r.Table.Dropped[field.Name] {
-			evidence.of(key, file).Add(dropped)
-		}
-		for file, original := range evidence[field.Name] {
-			if o.version > 0 {
-				evidence.of(key, file).Add(original.Deciding())
+		if o.version == 0 {
+			for file, dropped := range r.Table.Dropped[o.field.Name] {
+				evidence.of(o.key(), file).Add(dropped)
 			}
 		}
-		files := slices.Sorted(maps.Keys(evidence[key]))
-		reading, alike := Reading{Styles: map[int]value.Style{}}, map[[2]bool]*value.Evidence{}
-		for _, file := range files {
-			seen, sort := *evidence[key][file], sortOfFile(r.Table.Hints(file, field))
-			if reading.Evidence.Add(seen); alike[sort] == nil {
-				alike[sort] = &value.Evidence{}
-			}
-			alike[sort].Add(seen)
+	}
+	for _, o := range r.observed {
+		// A corrected value has no say in how the others are read.
+		original := evidence[o.field.Name]
+		if kept, corrected := r.Table.Original[o.field.Name]; corrected {
+			original = kept
 		}
-		for _, file := range slices.Backward(files) { // Backward, so that the first file's doubt is the one that stays.
-			seen, hints := *evidence[key][file], r.Table.Hints(file, field)
-			decision := value.Decide(seen, *alike[sortOfFile(hints)], hints)
-			misread = misread || seen.Differs(decision.Style, r.style(r.reading(o), field, file))
-			if decision.Style != r.style(reading, field, file) {
-				reading.Styles[file] = decision.Style
-			}
-			for isTime, doubt := range map[bool]*value.Doubt{false: decision.Numbers, true: decision.Times} {
-				if doubt != nil {
-					doubts[Use{r, field.Name, isTime, o.version}] = doubt
-				}
-			}
+		reading, differs, found := r.settle(o, evidence[o.key()], original)
+		for isTime, doubt := range found {
+			doubts[Use{r, o.field.Name, isTime, o.version}] = doubt
 		}
-		readings[key] = reading
+		readings[o.key()], misread = reading, misread || differs
 	}
 	return readings, misread, doubts
+}
+
+// settle is Settle for one field's values, by file, whose styles the original ones decide. Its doubts are by whether they are of times.
+func (r *Relation) settle(o observation, own, original map[int]*value.Evidence) (reading Reading, misread bool, doubts map[bool]*value.Doubt) {
+	reading.Styles, doubts = map[int]value.Style{}, map[bool]*value.Doubt{}
+	files, alike := slices.Sorted(maps.Keys(own)), map[[2]bool]value.Evidence{}
+	for _, file := range files {
+		reading.Evidence.Add(*own[file])
+	}
+	for _, file := range slices.Sorted(maps.Keys(original)) {
+		sort := sortOfFile(r.Table.Hints(file, o.field))
+		sum := alike[sort]
+		sum.Add(*original[file])
+		alike[sort] = sum
+	}
+	for _, file := range slices.Backward(files) { // Backward, so that the first file's doubt is the one that stays.
+		seen, hints := *own[file], r.Table.Hints(file, o.field)
+		decision := value.Decide(seen.DecidedBy(*cmp.Or(original[file], &value.Evidence{})), alike[sortOfFile(hints)], hints)
+		misread = misread || seen.Differs(decision.Style, r.style(r.reading(o), o.field, file))
+		if decision.Style != r.style(reading, o.field, file) {
+			reading.Styles[file] = decision.Style
+		}
+		if decision.Numbers != nil {
+			doubts[false], reading.NumberDoubt = decision.Numbers, decision.Numbers.String()
+		}
+		if decision.Times != nil {
+			doubts[true], reading.TimeDoubt = decision.Times, decision.Times.String()
+		}
+	}
+	return reading, misread, doubts
+}
+
+// doubt says why the field cannot surely be read so, as far as is known.
+func (u Use) doubt() error {
+	reading := u.Relation.reading(observation{source.Field{Name: u.Field}, u.version})
+	if why := map[bool]string{false: reading.NumberDoubt, true: reading.TimeDoubt}[u.Time]; why != "" {
+		return fmt.Errorf("%s %s", u.Field, why)
+	}
+	return nil
 }
 
 // sortOfFile groups the files that are likely to come from one program.

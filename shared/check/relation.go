@@ -109,6 +109,9 @@ func (r *Relation) stepSQL(sql string) string {
 
 // replace has all that is compiled from now on read a field from some SQL. What has been compiled keeps the values that it had.
 func (r *Relation) replace(field source.Field, sql string) {
+	if field.Text() {
+		r.observe(field)
+	}
 	r.finish()
 	r.replaced[field.Name] = r.stepSQL(sql)
 	r.versions[field.Name]++

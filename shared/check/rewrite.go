@@ -28,6 +28,8 @@ type Rewrite struct {
 	Script    *rule.Script      `json:"script,omitempty"`
 	// Correct is applied to the records before a copy or a Shape is made of them.
 	Correct []Target `json:"correct,omitempty"`
+	// Only, unless it is nil, is the rows that a copy has.
+	Only Positions `json:"only,omitempty"`
 	// Folder is where among the details the new table goes.
 	Folder string `json:"folder"`
 }
@@ -66,6 +68,9 @@ func rewriting(c *compiler, p *Probe) error {
 	}
 	for _, field := range r.Table.Fields {
 		out.Columns = append(out.Columns, OutputColumn{Name: field.Name, SQL: r.raw(field), Kept: &field})
+		if c.Rewrite.Only != nil && field.Text() {
+			r.observe(field)
+		}
 	}
 	if c.Rewrite.Clean {
 		return cleanAll(p, out)

@@ -173,11 +173,12 @@ func (a *app) correctionsImportCommand() *cobra.Command {
 		done, err := c.ImportCorrections(ctx, definitions)
 		if err != nil {
 			return fmt.Errorf("nothing was imported from %s:\n%w", args[0], err)
-		} else if done.Known > 0 {
-			say("Imported %s. Left out %s that the library has already.", plural(done.Imported, "correction"), report.Plural(done.Known, "correction"))
-		} else {
-			say("Imported %s.", plural(done.Imported, "correction"))
 		}
+		known := ""
+		if done.Known > 0 {
+			known = " Left out " + plural(done.Known, "correction") + " that the library has already."
+		}
+		say("Imported %s.%s", plural(done.Imported, "correction"), known)
 		return nil
 	})
 }

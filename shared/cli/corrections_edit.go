@@ -80,13 +80,11 @@ func (f *correctionFlags) showPreview(ctx context.Context, c *client.Client, rep
 		return err
 	}
 	return f.format.print(preview, func(w io.Writer, format report.Format, style report.Style) error {
-		sample, tried := report.Amendments(preview.Amendments), ""
-		if preview.Tried < preview.Failed {
-			tried = " Of the first " + plural(int(preview.Tried), "row") + ","
+		sample, summary := report.Amendments(preview.Amendments), "it would match "+plural(int(preview.Matched), "row")
+		if summary += ", and change " + plural(int(preview.Changed), "row"); preview.Corrected != nil {
+			summary += ", after which " + plural(int(*preview.Corrected), "row") + " would pass"
 		}
-		remark("In %s, %s failed that rule.%s %s", preview.Load, plural(int(preview.Failed), "row"), tried,
-			map[bool]string{true: "It", false: "it"}[tried == ""]+" would match "+plural(int(preview.Matched), "row")+
-				", and mend "+plural(int(preview.Corrected), "row")+". Nothing was saved.")
+		remark("Among the %sfailed rows of %s, %s. Nothing was saved.", map[bool]string{true: "first "}[preview.Partial], preview.Load, summary)
 		return report.List{Titles: sample.Columns, Rows: sample.Rows, Empty: "No rows would change."}.Write(w, format, style)
 	})
 }

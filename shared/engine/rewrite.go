@@ -93,11 +93,14 @@ func (x *Execution) rewriting(ctx context.Context, c *check.Check, consuming sca
 	if _, _, q.columns, err = x.outputs(ctx, c); err != nil {
 		return nil, nil, err
 	}
-	consume, verdicts := q.consume, q.argument(c.Probes[0].Column())
+	consume, verdicts, only := q.consume, q.argument(c.Probes[0].Column()), x.job.Rewrite.Only.Unpack()
 	q.consume = func(args []duck.Vector, keep []bool) {
 		consume(args, keep)
 		for i, verdict := range duck.Values[int16](args[verdicts]) {
-			if keep[i] = !c.Output.Drops || verdict < check.FirstReason; keep[i] {
+			if keep[i] = !c.Output.Drops || verdict < check.FirstReason; only != nil {
+				_, keep[i] = slices.BinarySearch(only, duck.Values[int64](args[0])[i])
+			}
+			if keep[i] {
 				*rows++
 			}
 		}
@@ -156,7 +159,11 @@ func (d *detailer) recordRewritten() error {
 		fields, types = nil, nil
 	}
 	made := Rewritten{r.Table.Restaged(fields, fresh, parts, s.scans[r].reports), types, c.Output.Operands, c.Output.Drift}
-	d.rememberCorrected(made.Table)
+	if how := s.job.Rewrite; how.Only != nil {
+		d.rememberOriginal(made.Table, r.Table.FieldNames())
+	} else if how.Shape != nil || len(how.Correct) > 0 {
+		d.rememberOriginal(made.Table, how.CorrectedFields())
+	}
 	if len(s.job.Rewrite.Transform) > 0 {
 		made.Table.Compute(fresh)
 	} else if c.Output.Drops && s.scans[r].tallies[c.Probes[0].Place].Failed() > 0 {
@@ -186,34 +193,40 @@ func (d *detailer) rememberDropped(table *source.Table, respelled []string) erro
 		}
 		return err
 	})
+	if table.Dropped == nil {
+		table.Dropped = map[string]map[int]value.Evidence{}
+	}
 	for name, files := range seen {
-		remember(table, name, files)
+		dropped := map[int]value.Evidence{}
+		maps.Copy(dropped, table.Dropped[name])
+		for file, evidence := range files {
+			if evidence.Add(dropped[file]); evidence.Deciding() != (value.Evidence{}) {
+				dropped[file] = evidence.Deciding()
+			}
+		}
+		table.Dropped[name] = dropped
 	}
 	return cmp.Or(d.err, err)
 }
 
-// rememberCorrected is rememberDropped for the values that corrections have replaced.
-func (d *detailer) rememberCorrected(table *source.Table) {
-	for _, name := range d.job.Rewrite.CorrectedFields() {
-		field, _ := table.Lookup(name)
-		for _, p := range d.scans[d.check.Probes[0].Relation].parts {
-			if d.job.Rewrite.Shape == nil {
-				remember(table, field.Name, p.Evidence[field.Name])
+// rememberOriginal keeps how some fields were spelled in all the rows that were read, for a table with other values or fewer rows.
+func (d *detailer) rememberOriginal(table *source.Table, names []string) {
+	r, seen := d.check.Probes[0].Relation, check.Evidence{}
+	for _, p := range d.scans[r].parts {
+		seen.Add(p.Evidence)
+	}
+	for name, files := range r.Table.Dropped {
+		for file, dropped := range files {
+			if seen[name] != nil {
+				seen.Add(check.Evidence{name: {file: &dropped}})
 			}
 		}
 	}
-}
-
-func remember(table *source.Table, field string, files map[int]*value.Evidence) {
-	if table.Dropped == nil {
-		table.Dropped = map[string]map[int]value.Evidence{}
-	}
-	dropped := map[int]value.Evidence{}
-	maps.Copy(dropped, table.Dropped[field])
-	for file, evidence := range files {
-		if evidence.Add(dropped[file]); evidence.Deciding() != (value.Evidence{}) {
-			dropped[file] = evidence.Deciding()
+	table.Original = map[string]map[int]*value.Evidence{}
+	for _, name := range names {
+		if field, _ := r.Table.Lookup(name); seen[field.Name] != nil {
+			table.Original[field.Name] = seen[field.Name]
 		}
 	}
-	table.Dropped[field] = dropped
+	maps.Copy(table.Original, r.Table.Original)
 }

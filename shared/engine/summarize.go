@@ -257,7 +257,7 @@ func (s *summary) obstacle(ctx context.Context, c *check.Check) error {
 	for _, use := range c.Uses {
 		if scan := s.scans[use.Relation]; scan.doubts[use] != nil {
 			doubt := scan.doubts[use]
-			return fmt.Errorf("%s: %s %q %s", s.reader.Place(ctx, use.Relation.Table, scan.reports, doubt.At), use.Field, doubt.Text, doubt.Why)
+			return fmt.Errorf("%s: %s %s", s.reader.Place(ctx, use.Relation.Table, scan.reports, doubt.At), use.Field, doubt)
 		}
 	}
 	return nil

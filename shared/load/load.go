@@ -113,7 +113,7 @@ type Check struct {
 	Run string `json:"run,omitempty"`
 	// Rule is what a correction of its failed rows names, or "" if they cannot be corrected.
 	Rule string `json:"rule,omitempty"`
-	// Corrected counts the rows that pass it because of a correction, and Uncorrected those that one has matched and not mended.
+	// Corrected counts the rows that pass it because of a correction, and Uncorrected those that one has matched and is not seen to have mended.
 	Corrected   int64 `json:"corrected"`
 	Uncorrected int64 `json:"uncorrected"`
 }

@@ -45,7 +45,7 @@ type Amendment struct {
 	Original   *string `json:"original"`
 	Corrected  *string `json:"corrected"`
 	Correction string  `json:"correction"`
-	// Outcome is Amended, StillFailing, or why the value was left as it was.
+	// Outcome is one of Changes, or why the value was left as it was.
 	Outcome string `json:"outcome"`
 }
 
@@ -53,7 +53,12 @@ type Amendment struct {
 const (
 	Amended      = "corrected"
 	StillFailing = "changed, but the row still fails"
+	NotJudged    = "changed, but not judged"
+	Dropped      = "changed, and then dropped as a duplicate"
 )
+
+// Changes lists those outcomes.
+var Changes = []string{Amended, StillFailing, NotJudged, Dropped}
 
 // ByStage returns a table's checks, the gate's own first and then those of each stage together. They have no Amendments yet.
 func (t Report) ByStage(only string) []StageReport {

@@ -76,13 +76,13 @@ func BenchmarkMergeOfAThousandRowsIntoFiveMillion(b *testing.B) {
 func BenchmarkLoadWithTenThousandCorrections(b *testing.B) {
 	var corrections []load.Correction
 	for i := range 10_000 {
-		corrections = append(corrections, load.Correction{Rule: "status", Field: "status", Match: new(fmt.Sprint("payed-", i)), Value: new("paid")})
+		corrections = append(corrections, load.Correction{Rule: "status", Field: "status", Match: new(fmt.Sprint("pd-", i)), Value: new("paid")})
 	}
 	for _, format := range []string{"parquet", "csv"} {
 		b.Run(format, func(b *testing.B) {
 			sound, faulty := newRig(b, orders), newRig(b, orders)
 			sound.putOrders("in-1", format, "range(5000000)", anyStatus)
-			faulty.putOrders("in-1", format, "range(5000000)", "if(i % 100 = 7, 'payed-' || (i // 100 % 10000), "+anyStatus+")")
+			faulty.putOrders("in-1", format, "range(5000000)", "if(i % 100 = 7, 'pd-' || (i // 100 % 10000), "+anyStatus+")")
 			faulty.correct("orders", corrections...)
 			took := map[*rig]time.Duration{}
 			for b.Loop() {

@@ -25,9 +25,9 @@ type planned struct {
 	input *source.Table
 	// filtered is set for a rule of the project, to which the entity's filter applies.
 	filtered bool
-	// step is the place of its validate step, and folder that of a rewrite which has its new records whole.
-	step   int
-	folder string
+	// step is the place of its validate step, and uncorrected the records that its corrections start from.
+	step        int
+	uncorrected *source.Table
 }
 
 // validate makes a table's checks. Those that judge the same records share a scan.
@@ -60,6 +60,7 @@ func (t *table) runChecks(ctx context.Context, checks []planned) error {
 			return err
 		}
 	}
+	t.checks = checks
 	if err := t.noteFailed(ctx, attempts, checks); err != nil {
 		return err
 	} else if err := t.countCorrected(ctx, fmt.Sprint("corrected-", attempts), checks); err != nil {
@@ -73,7 +74,7 @@ func (t *table) runChecks(ctx context.Context, checks []planned) error {
 	return nil
 }
 
-// noteFailed records where the rows are that could be corrected.
+// noteFailed records which runs list the failed rows that could be corrected.
 func (t *table) noteFailed(ctx context.Context, attempts int, checks []planned) error {
 	t.kept.Judged = map[string]judged{}
 	for i, c := range checks {
@@ -87,7 +88,7 @@ func (t *table) noteFailed(ctx context.Context, attempts int, checks []planned) 
 				return err
 			}
 		}
-		t.kept.Judged[c.Run] = judged{twin.Run, twin.folder}
+		t.kept.Judged[c.Run] = judged{Run: twin.Run}
 	}
 	return nil
 }
@@ -151,21 +152,13 @@ func (t *table) planSteps() (checks []planned) {
 // planRule returns the check of the new records by a rule, at a validate step.
 func (t *table) planRule(step int, r rule.Rule) planned {
 	v := t.validations[slices.IndexFunc(t.validations, func(v validation) bool { return v.step == step })]
-	c := planned{Check: load.Check{Name: r.Name, Stage: v.Stage}, rule: r, filtered: true, step: step, input: v.input, folder: v.folder}
+	c := planned{Check: load.Check{Name: r.Name, Stage: v.Stage}, rule: r, filtered: true, step: step, input: v.input, uncorrected: v.uncorrected}
 	if v.input == nil && t.shaped != nil {
-		if c.input, c.folder = cmp.Or(t.Deduped, t.shaped.Table), t.lastFolder(); t.needsDropped(r) {
+		if c.input, c.uncorrected = cmp.Or(t.Deduped, t.shaped.Table), t.uncorrected; t.needsDropped(r) {
 			c.input = t.unshaped
 		}
 	}
 	return c
-}
-
-// lastFolder returns that of the last rewrite with every field that a correction could read.
-func (t *table) lastFolder() string {
-	if len(t.feeders) > 0 {
-		return t.unshapedFolder
-	}
-	return t.kept.Staged
 }
 
 // needsDropped reports whether a rule names a field that only fed a transform.
@@ -203,16 +196,16 @@ func (t *table) gate(kind rule.Kind, forced bool, r rule.Rule) planned {
 
 // planKeys returns not_null for each field that needs a value, and unique.
 func (t *table) planKeys() (checks []planned) {
-	merging, required := t.Mode == load.Merge, t.required()
-	for _, name := range required {
+	merging, wanted := t.Mode == load.Merge, required(t.entity, t.Snapshot.Required)
+	for _, name := range wanted {
 		r := t.present(name)
-		c := t.gate(rule.NotNull, t.mustHave(name), r)
+		c := t.gate(rule.NotNull, mustHave(t.Table, t.entity, t.Snapshot.Required, name), r)
 		if c.Name != "" && r.Kind == "" && t.shaped != nil {
-			c.Rule, c.Fields, c.folder = load.NotNull, r.Fields, t.lastFolder()
+			c.Rule, c.Fields, c.uncorrected = load.NotNull, r.Fields, t.uncorrected
 		}
 		checks = append(checks, c)
 	}
-	if len(required) == 0 && t.Has(rule.NotNull) {
+	if len(wanted) == 0 && t.Has(rule.NotNull) {
 		checks = append(checks, notMade(string(rule.NotNull), "", "not applicable: there is no key, and no field with empty: false"))
 	}
 	unique := t.gate(rule.Unique, merging, rule.Rule{Fields: t.entity.Key})
@@ -224,20 +217,15 @@ func (t *table) planKeys() (checks []planned) {
 	return slices.CompactFunc(append(checks, unique), func(a, b planned) bool { return a.rule.Kind == "" && b.rule.Kind == "" && a.Name == b.Name })
 }
 
-// declaredRequired names the fields that an entity wants a value in.
-func declaredRequired(e entity.Entity) []string {
-	required := slices.Clone(e.Key)
+// required names, once each, the fields that an entity wants a value in, and those that its stored table does.
+func required(e entity.Entity, stored []string) (names []string) {
+	all := slices.Concat(e.Key, stored)
 	for _, field := range e.Fields {
 		if field.Required {
-			required = append(required, field.Name)
+			all = append(all, field.Name)
 		}
 	}
-	return required
-}
-
-// required names, once each, the fields that the entity or the stored table wants a value in.
-func (t *table) required() (names []string) {
-	for _, name := range slices.Concat(t.entity.Key, t.Snapshot.Required, declaredRequired(t.entity)) {
+	for _, name := range all {
 		if entity.IndexName(names, name) < 0 && name != load.IngestedAt {
 			names = append(names, name)
 		}
@@ -245,9 +233,9 @@ func (t *table) required() (names []string) {
 	return names
 }
 
-// mustHave reports whether the table itself cannot do without a value in a field.
-func (t *table) mustHave(name string) bool {
-	return t.Mode == load.Merge && entity.IndexName(t.entity.Key, name) >= 0 || entity.IndexName(t.Snapshot.Required, name) >= 0
+// mustHave reports whether the table itself cannot do without a value in one of those.
+func mustHave(table load.Table, e entity.Entity, stored []string, name string) bool {
+	return table.Mode == load.Merge && entity.IndexName(e.Key, name) >= 0 || entity.IndexName(stored, name) >= 0
 }
 
 // present returns the rule that wants a value under a declared name, which may lead into a nested field.

@@ -1,21 +1,14 @@
 package pipeline
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/assaydata/assay/shared/check"
-	"github.com/assaydata/assay/shared/details"
-	"github.com/assaydata/assay/shared/duck"
 	"github.com/assaydata/assay/shared/entity"
 	"github.com/assaydata/assay/shared/load"
 	"github.com/assaydata/assay/shared/rule"
-	"github.com/assaydata/assay/shared/run"
-	"github.com/assaydata/assay/shared/source"
+	"github.com/assaydata/assay/shared/store"
 )
 
 // gateStep stands for the gate's own checks where a step's place is wanted. They come after all steps.
@@ -70,14 +63,20 @@ func (t *table) stepTargets(step int) (targets []target) {
 	return targets
 }
 
-// gateTargets returns those of the gate's not_null.
-func (t *table) gateTargets() (targets []target) {
-	r := rule.Rule{ID: load.NotNull, Kind: rule.NotNull, Entity: t.Into}
-	for _, name := range t.required() {
-		if t.Has(rule.NotNull) || t.mustHave(name) {
+// gateRule returns the gate's not_null as one rule, given the columns that the stored table has as not nullable.
+func gateRule(table load.Table, e entity.Entity, stored []string) rule.Rule {
+	r := rule.Rule{ID: load.NotNull, Name: load.NotNull, Kind: rule.NotNull, Entity: e.Name}
+	for _, name := range required(e, stored) {
+		if table.Has(rule.NotNull) || mustHave(table, e, stored, name) {
 			r.Fields = append(r.Fields, name)
 		}
 	}
+	return r
+}
+
+// gateTargets returns those of the gate's not_null.
+func (t *table) gateTargets() (targets []target) {
+	r := gateRule(t.Table, t.entity, t.Snapshot.Required)
 	for _, made := range targetsOf(r, t.entity, t.Corrections) {
 		targets = append(targets, t.numbered(made, gateStep))
 	}
@@ -87,87 +86,17 @@ func (t *table) gateTargets() (targets []target) {
 func (t *table) numbered(made check.Target, step int) target {
 	t.numberedTargets++
 	made.Audit = fmt.Sprint("corrections-", t.numberedTargets)
-	made.Failed = t.located[t.index][made.Audit]
+	made.Failed = t.located[auditOf{t.index, made.Audit}]
 	return target{Target: made, step: step}
 }
 
 // correcting gives a rewrite the corrections that are due, and returns the rules that list what they do.
 func (t *table) correcting(how *check.Rewrite, due []target) (audits []rule.Rule) {
 	for _, a := range due {
-		if check.Keyed(a.Rule) {
-			t.round = "-again"
-		}
-		audit := t.own("corrections for "+cmp.Or(a.Rule.Name, load.NotNull), rule.Rule{Kind: check.Auditing, Severity: rule.Moderate})
+		t.round = "-" + store.Digest(t.round + a.Audit)[:8]
+		audit := t.own("corrections for "+a.Rule.Name, rule.Rule{Kind: check.Auditing, Severity: rule.Moderate})
 		audit.ID = a.Audit
 		how.Correct, audits = append(how.Correct, a.Target), append(audits, audit)
 	}
 	return audits
-}
-
-// errLocated means that corrections have rows to amend which only a check could find, so the steps are to be gone through again.
-var errLocated = errors.New("failed rows have been found for corrections")
-
-// locate finds the rows that fail the keyed rules which have corrections. That takes every table as it will be, without its duplicates.
-func (w *work) locate(ctx context.Context, tables ...*table) error {
-	if w.located != nil {
-		return nil
-	}
-	located, found := map[int]map[string]check.Positions{}, false
-	for _, t := range tables {
-		located[t.index] = map[string]check.Positions{}
-		for _, a := range t.unlocated {
-			failed, err := t.locateOne(ctx, a)
-			if err != nil {
-				return fmt.Errorf("%s: %w", t.Into, err)
-			}
-			located[t.index][a.Audit], found = failed, found || failed != nil
-		}
-	}
-	if w.located = located; found {
-		return errLocated
-	}
-	return nil
-}
-
-func (t *table) locateOne(ctx context.Context, a target) (check.Positions, error) {
-	c := t.planRule(a.step, a.Rule)
-	if err := t.scan(ctx, "locate-"+a.Audit, []*planned{&c}); err != nil || c.Failed == 0 {
-		return nil, err
-	}
-	return once(ctx, t, "located-"+a.Audit, func() (check.Positions, error) {
-		failed, err := t.failedPositions(ctx, c.Run, c.input, "")
-		return check.PackPositions(failed), err
-	})
-}
-
-// failedRows returns a table expression for the rows that a run has failed, or "" if it has none.
-func (w *work) failedRows(ctx context.Context, id string) (string, error) {
-	r, err := w.Engine.Runs.Get(ctx, id)
-	if err != nil || len(r.Tables) == 0 || r.Tables[len(r.Tables)-1].Rows == 0 || r.Status == run.Error {
-		return "", err
-	}
-	path, err := w.Engine.Details.Fetch(ctx, details.Key(id, r.Tables[len(r.Tables)-1].Name), w.temp)
-	return duck.ReadParquet(path), err
-}
-
-// failedPositions returns, in their order, those of the rows of a staged table that a run has failed. rest ends the query for them.
-func (w *work) failedPositions(ctx context.Context, id string, staged *source.Table, rest string) (positions []int64, _ error) {
-	rows, err := w.failedRows(ctx, id)
-	if err != nil || rows == "" {
-		return nil, err
-	}
-	db, err := w.database(ctx)
-	if err != nil {
-		return nil, err
-	}
-	locate := staged.Locator()
-	err = db.Each(ctx, "SELECT file, row FROM "+rows+" "+rest, func(cells []string) error {
-		row, err := strconv.ParseInt(cells[1], 10, 64)
-		if position, found := locate(cells[0], row); found {
-			positions = append(positions, position)
-		}
-		return err
-	})
-	slices.Sort(positions)
-	return positions, err
 }

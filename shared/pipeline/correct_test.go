@@ -111,6 +111,18 @@ func TestCorrectionsAmendOnlyFailedValues(t *testing.T) {
 			rule: fiveDigits, steps: "{transform: {digits: length(zip)}}, " + validateR, data: "id,zip\n1,1067\n",
 			corrections: []load.Correction{formula("zip", "lpad(zip, 5, '0')")}, want: "1,4",
 		},
+		"a duplicate of a row that fails a keyed rule": {
+			entity: "key: [id]", rule: "kind: unique", data: "id,name\n1,Ann\n1,Ann\n1,Bob\n3,Cy\n",
+			corrections: []load.Correction{fixed("id", "1", "8", "name = 'Ann'"), fixed("id", "1", "9", "name = 'Bob'")}, want: "3,Cy 8,Ann 9,Bob",
+		},
+		"days that Excel has counted": {
+			entity: "fields: {d: {type: date}}", rule: "kind: range, field: d, min: 2020-01-01", data: "id,d\n1,46000\n2,30000\n",
+			corrections: []load.Correction{fixed("d", "*", "2026-05-01")}, want: "1,2025-12-09 2,2026-05-01",
+		},
+		"a condition that cannot be read, and that no row needs": {
+			rule: fiveDigits, data: "zip,since\n11111,03/04/2026\n",
+			corrections: []load.Correction{fixed("zip", "*", "00000", "since > DATE '2026-01-01'")}, want: "11111,03/04/2026",
+		},
 		"repeated values, but not identical records": {
 			entity: "key: [id]", rule: "kind: unique, fields: [code]", data: "id,code\n1,a\n2,a\n3,b\n3,b\n",
 			corrections: []load.Correction{formula("code", "code || id")}, want: "1,a1 2,a2 3,b",
@@ -260,4 +272,47 @@ func TestEachRuleSeesTheCorrectionsOfThoseBeforeItHoweverManyTheyAre(t *testing.
 	r.correct("t", corrections...)
 	equal(t, r.load(run.Passed, "").Total().Corrected, 1)
 	r.wantRows("t", "14 20")
+}
+
+func TestACorrectedValueHasNoSayInHowTheOthersAreRead(t *testing.T) {
+	for _, steps := range []string{validateR, validateR + ", {transform: {id: id}}"} {
+		for _, c := range []struct{ as, rule, data, formula, want string }{
+			{"number", "min: 0", "id,x\n1,1.234\n2,\"EUR 5,50\"\n", "replace(x::VARCHAR, 'EUR ', '')", "1.234"},
+			{"date", "min: 2000-01-01", "id,x\n1,03.04.2026\n2,x12.25.2026\n", "substr(x::VARCHAR, 2)", "2026-04-03"},
+		} {
+			r := newRig(t, correctable("fields: {x: {type: "+c.as+"}}", "kind: range, field: x, "+c.rule, steps))
+			r.put("in.csv", c.data)
+			r.correct("t", formula("x", c.formula))
+			equal(t, r.kept(r.load(run.FailedCritical, "x is not a "+c.as), pipeline.Staged), "in.csv,1,1,"+c.want+" in.csv,2,2,")
+		}
+	}
+}
+
+func TestATimeThatAFormatWouldChangeIsNotApplied(t *testing.T) {
+	r := newRig(t, correctable("timezone: America/New_York, fields: {at: {type: timestamp, format: '%d/%m/%y %H:%M'}}", "kind: not_null, fields: [at]", validateR))
+	r.put("in.csv", "id,at\n1,\n2,\n3,\n")
+	r.correct("t", fixed("at", "", "1955-05-01T13:45:00", "id = 1"), fixed("at", "", "2026-11-01T06:30:00Z", "id = 2"), fixed("at", "", "2026-11-01T05:30:00Z", "id = 3"))
+	const inexact = "at cannot hold the new value exactly, in its format or its type"
+	equal(t, r.outcomes(r.load(run.FailedCritical, "2 of 3")), "1,at,,,c1,"+inexact+" 2,at,,,c2,"+inexact+" 3,at,,01/11/26 01:30,c3,corrected")
+}
+
+func TestAKeyedRuleIsCorrectedForTheRowsThatFailItAtItsPlace(t *testing.T) {
+	r := newRig(t, correctable("", "kind: unique, fields: [code]}\n  - {id: long, entity: t, kind: length, field: code, min: 3", "{validate: {rules: [r, long]}}"))
+	r.put("in.csv", "id,code\n1,7\n2,007\n")
+	pad := formula("code", "lpad(code, 3, '0')")
+	pad.Rule = "long"
+	r.correct("t", formula("code", "code || '-' || id"), pad)
+	equal(t, r.outcomes(r.load(run.FailedCritical, "R: 2 of 2")), "1,code,7,007,c2,corrected")
+}
+
+func TestOnlyARowThatIsSeenToPassCountsAsCorrected(t *testing.T) {
+	r := newRig(t, correctable("key: [id]", fiveDigits, validateR))
+	r.put("in.csv", "id,zip\n1,12\n1,12\n")
+	r.correct("t", formula("zip", "'0' || zip"))
+	l := r.load(run.FailedCritical, "1 of 1")
+	equal(t, r.outcomes(l), "1,zip,12,012,c1,"+load.StillFailing+" 2,zip,12,012,c1,"+load.Dropped)
+	equal(t, l.Tables[0].Checks[1].Corrected, 0)
+	r.put("in.csv", "id,zip\n1,12\n")
+	l = r.load(run.Passed, "", load.Options{Skip: []string{"r"}, Reason: "a test"})
+	equal(t, fmt.Sprint(r.outcomes(l), l.Tables[0].Checks[1].Corrected), "1,zip,12,012,c1,"+load.NotJudged+"0")
 }

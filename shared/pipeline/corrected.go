@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -69,7 +70,7 @@ func (t *table) tallyUp(ctx context.Context, checks []planned) (tally, error) {
 	} else if made.Values, err = db.Count(ctx, "CREATE OR REPLACE TABLE matched AS "+query); err != nil {
 		return made, err
 	}
-	changed, count := "outcome IN ("+duck.Texts([]string{load.Amended, load.StillFailing})+")", func(text string) int64 {
+	changed, count := "outcome IN ("+duck.Texts(load.Changes)+")", func(text string) int64 {
 		n, _ := strconv.ParseInt(text, 10, 64)
 		return n
 	}
@@ -104,20 +105,39 @@ func (t *table) matchedValues(ctx context.Context, checks []planned) (string, er
 		} else if matched == "" || place < 0 {
 			continue
 		}
-		c, outcome := checks[place], "reason"
-		if t.kept.Judged[c.Run].Run != "" {
-			failed, err := t.failedRows(ctx, t.kept.Judged[c.Run].Run)
-			if err != nil {
-				return "", err
-			} else if failed != "" {
-				outcome = fmt.Sprintf("CASE WHEN reason = %s AND (file, row) IN (SELECT (file, row) FROM %s) THEN %s ELSE reason END",
-					duck.Text(load.Amended), failed, duck.Text(load.StillFailing))
-			}
+		c := checks[place]
+		outcome, err := t.outcome(ctx, c)
+		if err != nil {
+			return "", err
 		}
 		queries = append(queries, fmt.Sprintf(`SELECT %d AS place, file, row, key, nullif(%s, '') AS stage, %s AS "check", field, original, corrected, correction,
 			%s AS outcome FROM %s`, place, duck.Text(c.Stage), duck.Text(c.Label()), outcome, matched))
 	}
 	return strings.Join(queries, " UNION ALL "), nil
+}
+
+// outcome returns the SQL for what became of a matched value, given its file, its row, and the reason that the rewrite has given.
+func (t *table) outcome(ctx context.Context, c planned) (_ string, err error) {
+	sql := "CASE WHEN reason <> " + duck.Text(load.Amended) + " THEN reason"
+	when := func(operator, rows, outcome string) {
+		sql += fmt.Sprintf(" WHEN (file, row) %s (SELECT (file, row) FROM %s) THEN %s", operator, rows, duck.Text(outcome))
+	}
+	var rows string
+	if t.Deduped != nil && cmp.Or(c.input, t.Deduped) == t.Deduped {
+		if rows, err = t.rowsOf(ctx, t.Deduped); err != nil {
+			return "", err
+		}
+		when("NOT IN", "("+rows+")", load.Dropped)
+	}
+	if failed := t.kept.Judged[c.Run].Run; failed != "" {
+		if rows, err = t.failedRows(ctx, failed); rows != "" {
+			when("IN", rows, load.StillFailing)
+		}
+	}
+	if c.Status == "" || c.Status == run.Error || c.Status == run.Aborted {
+		return sql + " ELSE " + duck.Text(load.NotJudged) + " END", err
+	}
+	return sql + " ELSE reason END", err
 }
 
 // Use is the last time that a correction has changed any rows.

@@ -14,14 +14,15 @@ import (
 	"github.com/assaydata/assay/shared/check"
 	"github.com/assaydata/assay/shared/details"
 	"github.com/assaydata/assay/shared/duck"
+	"github.com/assaydata/assay/shared/engine"
 	"github.com/assaydata/assay/shared/entity"
 	"github.com/assaydata/assay/shared/load"
 	"github.com/assaydata/assay/shared/rule"
+	"github.com/assaydata/assay/shared/run"
 	"github.com/assaydata/assay/shared/source"
-	"github.com/assaydata/assay/shared/store"
 )
 
-// MaxPreviewed is the most failed rows that a preview tries, and MaxAmendments the most that it or a report shows of one check.
+// MaxPreviewed is the most failed rows of a check that a preview tries, and MaxAmendments the most that it or a report shows of one check.
 const (
 	MaxPreviewed  = 10_000
 	MaxAmendments = 100
@@ -30,112 +31,138 @@ const (
 // Preview is what a correction would have made of the rows that failed its rule in a load.
 type Preview struct {
 	Load string `json:"load"`
-	// Failed counts those rows, and Tried the first of them, on which it has been tried.
-	Failed int64 `json:"failed"`
-	Tried  int64 `json:"tried"`
-	// Matched counts the rows in which it wins over the other corrections, and Corrected those of them that it mends.
-	// Under a unique or a foreign_key rule that is all that it changes, since only a load can judge those.
-	Matched    int64            `json:"matched"`
-	Corrected  int64            `json:"corrected"`
+	// Partial says that it has been tried on only the first of those rows.
+	Partial bool `json:"partial"`
+	// Matched counts the rows in which it wins over the other corrections, and Changed those of them that it changes.
+	Matched int64 `json:"matched"`
+	Changed int64 `json:"changed"`
+	// Corrected counts those that then pass. It is nil under a unique or a foreign_key rule, which only a load can judge.
+	Corrected  *int64           `json:"corrected,omitempty"`
 	Amendments []load.Amendment `json:"amendments"`
 }
 
-// failedSample returns the first rows that a check has failed, whole, as a staged table of one batch. It outlasts the load's staging.
-func (w *work) failedSample(ctx context.Context, id string, from judged) (sample *source.Table, _ error) {
-	key := folderOf(id) + "/failed/" + from.Run
-	if err := w.Engine.ReadKept(ctx, key+".json", &sample); !errors.Is(err, store.ErrNotFound) {
-		return sample, err
+// keepSamples stages, for previews, the rows that fail or are corrected, whole and as they were before corrections.
+// That takes a scan, so it is for a load that is not to be committed.
+func (t *table) keepSamples(ctx context.Context) error {
+	if t.shaped == nil || len(t.kept.Judged) == 0 && !slices.ContainsFunc(t.report.Checks, isUnreadable) && len(t.tally.ByCorrection) == 0 {
+		return nil
 	}
-	made, err := w.Engine.Rewritten(ctx, from.Folder)
-	if err != nil {
-		return nil, err
-	}
-	positions, err := w.failedPositions(ctx, from.Run, made.Table, fmt.Sprint("LIMIT ", MaxPreviewed))
-	if err != nil || len(positions) == 0 {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp(w.temp, "sample-")
-	defer os.RemoveAll(dir)
-	var paths []string
-	for _, batch := range made.Table.Batches {
-		first, _ := slices.BinarySearch(positions, source.Position(batch.First, 0))
-		if err == nil && first < len(positions) && positions[first] < source.Position(batch.End, 0) {
-			paths = append(paths, "")
-			paths[len(paths)-1], err = w.Engine.Details.Fetch(ctx, batch.Part.Key, dir)
+	for i, c := range t.checks {
+		if c.Rule == "" || c.Run == "" || t.kept.Judged[c.Run].Sample != "" {
+			continue
 		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	part, path, list := source.Part{Key: key + ".parquet"}, filepath.Join(dir, "sample.parquet"), strings.ReplaceAll(fmt.Sprint(positions), " ", ",")
-	query := "FROM " + duck.ReadParquet(paths...) + " WHERE pos IN (SELECT unnest(" + list + "::BIGINT[])) ORDER BY pos"
-	if part.Rows, err = w.db.Count(ctx, duck.CopyToParquet(query, path)); err != nil {
-		return nil, err
-	} else if err := w.Engine.Details.Put(ctx, part.Key, path); err != nil {
-		return nil, err
-	}
-	made.Table.Batches = []source.Batch{{End: len(made.Table.Segments), Part: part}}
-	return made.Table, w.Engine.Keep(ctx, key+".json", made.Table)
-}
-
-// keepFailed saves the samples of a load that is about to be committed with failed rows, since its staging will be cleared.
-func (w *work) keepFailed(ctx context.Context) error {
-	for _, t := range w.tables {
-		for _, from := range t.kept.Judged {
-			if _, err := w.failedSample(ctx, w.record.ID, from); err != nil {
-				return err
-			}
+		together := slices.DeleteFunc(slices.Clone(t.checks), func(other planned) bool { return other.Rule == "" || other.uncorrected != c.uncorrected })
+		how, partial, err := t.sampling(ctx, together)
+		if err == nil && how.Only != nil {
+			err = t.sample(ctx, fmt.Sprint("sample-", i), c.uncorrected, &how)
+		}
+		if err != nil {
+			return err
+		}
+		for _, other := range together {
+			t.kept.Judged[other.Run] = judged{t.kept.Judged[other.Run].Run, how.Folder, partial}
 		}
 	}
 	return nil
 }
 
+func isUnreadable(c load.Check) bool { return c.Name == schemaCheck && c.Failed > 0 }
+
+// sampling returns the rewrite that keeps the first rows which some checks have failed or had corrected, or whose values have no type.
+func (t *table) sampling(ctx context.Context, checks []planned) (how check.Rewrite, partial bool, _ error) {
+	var runs []string
+	if i := slices.IndexFunc(t.report.Checks, isUnreadable); i >= 0 {
+		runs = append(runs, t.report.Checks[i].Run)
+	}
+	for _, c := range checks {
+		runs = append(runs, t.kept.Judged[c.Run].Run)
+	}
+	for _, a := range t.applied {
+		if slices.ContainsFunc(checks, a.belongsTo) {
+			runs = append(runs, a.run)
+		}
+	}
+	var all []int64
+	for _, id := range slices.DeleteFunc(runs, func(id string) bool { return id == "" }) {
+		some, err := t.failedPositions(ctx, id, t.shaped.Table, fmt.Sprint("LIMIT ", MaxPreviewed+1))
+		if all, partial = append(all, some...), partial || len(some) > MaxPreviewed; err != nil {
+			return how, false, err
+		}
+	}
+	slices.Sort(all)
+	return check.Rewrite{Only: check.PackPositions(slices.Compact(all))}, partial, nil
+}
+
+// sample gives the rewrite its folder if it succeeds. The load's verdict stands either way.
+func (t *table) sample(ctx context.Context, step string, from *source.Table, how *check.Rewrite) error {
+	how.Folder = t.folder(step)
+	rules := []rule.Rule{t.own("failed rows", rule.Rule{Kind: check.Rewriting})}
+	runs, err := t.execute(ctx, step, t.from(), engine.Job{Rules: rules, Rewrite: how, Tables: map[string]*source.Table{t.Into: from}})
+	if err == nil && runs[0].Status != run.Passed {
+		how.Folder = ""
+	}
+	return err
+}
+
 // Preview tries a resolved correction on the failed rows of the last load. The request has it among all that would then stand.
 func (v Vetting) Preview(ctx context.Context, request Request, c load.Correction) (Preview, error) {
+	const advice = "make a dry run first, with --reprocess if its files have been loaded"
 	last, kept, err := v.lastLoad(ctx, request.Pipeline.Name, c.Entity)
 	if errors.Is(err, errNoLoad) {
-		return Preview{}, refuse("", "no load of %s has read any records, so there are no failed rows to try it on: make a dry run first", request.Pipeline.Name)
+		return Preview{}, refuse("", "no load of %s has read any records, so there are no failed rows to try it on: %s", request.Pipeline.Name, advice)
 	} else if err != nil {
 		return Preview{}, err
+	} else if last.Committed {
+		return Preview{}, refuse("", "%s has been committed, so its rows are no longer staged: %s", last.ID, advice)
 	}
-	preview := Preview{Load: last.ID, Amendments: []load.Amendment{}}
 	index, _ := TableIndex(last.Load, c.Entity)
 	checks := last.Tables[index].Checks
 	i := slices.IndexFunc(checks, func(made load.Check) bool {
-		return made.Rule == c.Rule && made.Failed > 0 && (c.Rule != load.NotNull || entity.SameName(made.Fields[0], c.Field))
+		return made.Rule == c.Rule && made.Run != "" && (c.Rule != load.NotNull || entity.SameName(made.Fields[0], c.Field))
 	})
-	if i < 0 {
-		return preview, nil
+	if i < 0 || checks[i].Failed > 0 && kept.Judged[checks[i].Run].Sample == "" {
+		return Preview{}, refuse("", "%s has kept no rows for that rule: %s", last.ID, advice)
 	}
 	w, from := &work{Gate: v.Gate}, kept.Judged[checks[i].Run]
-	if preview.Failed = checks[i].Failed; from.Run == "" {
+	preview := Preview{Load: last.ID, Partial: from.Partial, Amendments: []load.Amendment{}}
+	if from.Sample == "" {
 		return preview, nil
 	} else if w.temp, err = os.MkdirTemp(v.Engine.Temp, "load-"); err != nil {
 		return preview, err
 	}
 	defer w.cleanUp()
-	sample, err := w.failedSample(ctx, last.ID, from)
-	if err != nil || sample == nil {
-		return preview, err
-	}
-	preview.Tried = sample.Batches[0].Part.Rows
 	err = v.Scratch(ctx, func(g Gate) error {
 		return g.tryOut(ctx, request, c.Entity, func(t *table) error {
-			a, err := t.targetOf(c), w.copyTo(ctx, g, sample.Batches[0].Part.Key)
-			if t.staged = sample; err == nil && check.Keyed(a.Rule) {
-				var failed []int64
-				failed, err = w.failedPositions(ctx, from.Run, sample, failingOn(a, c.Field))
-				if a.Failed = check.PackPositions(failed); failed == nil {
-					return err
-				}
-			}
-			if err != nil {
+			due, err := t.takeSample(ctx, w, from, c)
+			if err != nil || len(due) == 0 {
 				return err
 			}
-			return t.preview(ctx, a, c.ID, &preview)
+			return t.preview(ctx, due, c.ID, &preview)
 		})
 	})
 	return preview, err
+}
+
+// takeSample stages the rows that a load has kept, and returns the targets that they go through, up to the one with a correction.
+func (t *table) takeSample(ctx context.Context, of *work, from judged, c load.Correction) ([]target, error) {
+	made, err := of.Engine.Rewritten(ctx, from.Sample)
+	if err != nil {
+		return nil, err
+	}
+	t.staged = made.Table
+	t.staged.Batches = slices.DeleteFunc(t.staged.Batches, func(batch source.Batch) bool { return batch.Part.Rows == 0 })
+	for _, batch := range t.staged.Batches {
+		if err := of.copyTo(ctx, t.Gate, batch.Part.Key); err != nil {
+			return nil, err
+		}
+	}
+	due := t.targetsUpTo(c)
+	if last := len(due) - 1; last >= 0 && check.Keyed(due[last].Rule) && from.Run != "" {
+		failed, err := of.failedPositions(ctx, from.Run, t.staged, failingOn(due[last], c.Field))
+		due[last].Failed = check.PackPositions(failed)
+		return due, err
+	}
+	return due, nil
 }
 
 // copyTo gives another gate a copy of one of the details.
@@ -153,14 +180,26 @@ func (w *work) copyTo(ctx context.Context, g Gate, key string) error {
 	return g.Engine.Details.Put(ctx, key, path)
 }
 
-// targetOf returns the target that has one of the request's corrections.
-func (t *table) targetOf(c load.Correction) target {
-	places := t.places(c.Rule)
-	at := places[slices.IndexFunc(places, func(p place) bool { return p.table == t.index })]
-	targets := targetsOf(at.rule, t.entity, t.Corrections)
-	return t.numbered(targets[slices.IndexFunc(targets, func(target check.Target) bool {
-		return slices.ContainsFunc(target.Corrections, func(other load.Correction) bool { return other.ID == c.ID })
-	})], at.step)
+// targetsUpTo returns the target with a correction, after those that are applied to the same records before it.
+func (t *table) targetsUpTo(c load.Correction) (due []target) {
+	for i := 0; i <= len(t.Steps); i++ {
+		switch {
+		case i == len(t.Steps):
+			due = append(due, t.gateTargets()...)
+		case changesRecords(t.Steps[i]):
+			due = nil
+		case slices.ContainsFunc(t.Steps[i:], changesRecords):
+			due = t.stepTargets(i)
+		default:
+			due = append(due, t.stepTargets(i)...)
+		}
+		if at := slices.IndexFunc(due, func(a target) bool {
+			return slices.ContainsFunc(a.Corrections, func(other load.Correction) bool { return other.ID == c.ID })
+		}); at >= 0 {
+			return due[:at+1]
+		}
+	}
+	return nil
 }
 
 // failingOn ends the query for the rows that have failed a keyed target. Those of a foreign key may have failed by another reference.
@@ -172,17 +211,18 @@ func failingOn(a target, field string) string {
 	return fmt.Sprint("WHERE ", strings.Join(tests, " OR "), " LIMIT ", MaxPreviewed)
 }
 
-func (t *table) preview(ctx context.Context, a target, id string, into *Preview) error {
-	judge := planned{Check: load.Check{Name: a.Rule.Name, Rule: a.Rule.ID}, step: a.step, filtered: a.Rule.ID != load.NotNull}
+func (t *table) preview(ctx context.Context, due []target, id string, into *Preview) error {
+	a := due[len(due)-1]
+	judge := planned{Check: load.Check{Name: a.Rule.Name, Rule: a.Rule.ID, Fields: a.Rule.Fields}, step: a.step, filtered: a.step != gateStep}
 	if !check.Keyed(a.Rule) {
-		judge.rule = a.Rule
+		judge.rule, into.Corrected = a.Rule, new(int64)
 	}
-	if _, err := t.rewrite(ctx, "corrections", check.Rewrite{}, a); errors.Is(err, errStepFailed) {
+	if err := t.correct(ctx, "corrections", due); errors.Is(err, errStepFailed) {
 		return refuse("", "it cannot be tried on the rows of %s: %s", into.Load, t.report.Checks[0].Message)
 	} else if err != nil {
 		return err
 	}
-	judge.input, judge.folder = t.staged, t.kept.Staged
+	judge.input = t.staged
 	if err := t.runChecks(ctx, []planned{judge}); err != nil || t.kept.CorrectedValues == 0 {
 		return err
 	}
@@ -197,7 +237,9 @@ func (t *table) preview(ctx context.Context, a target, id string, into *Preview)
 	}
 	matched, err := page()
 	mended, other := page(details.Filter{Column: "outcome", Op: "eq", Value: load.Amended})
-	into.Matched, into.Corrected, into.Amendments = matched.Total, mended.Total, Amendments(matched)
+	if into.Matched, into.Changed, into.Amendments = matched.Total, t.tally.ByCorrection[id], Amendments(matched); into.Corrected != nil {
+		*into.Corrected = mended.Total
+	}
 	return errors.Join(err, other)
 }
 

@@ -49,10 +49,13 @@ type keptRows struct {
 	Judged map[string]judged `json:"judged,omitempty"`
 }
 
-// judged is where a check's failed rows are among the new records: a run lists them, and the rewrite into a folder has them whole.
+// judged is where a check's failed rows are among the new records.
 type judged struct {
-	Run    string `json:"run"`
-	Folder string `json:"folder"`
+	// Run lists them, if there are any.
+	Run string `json:"run,omitempty"`
+	// Sample is the folder of a rewrite that has the first of them whole, or "". Partial says that there are more.
+	Sample  string `json:"sample,omitempty"`
+	Partial bool   `json:"partial,omitempty"`
 }
 
 func newRecord(id string, request Request, now time.Time, owner string) record {

@@ -105,28 +105,43 @@ func (w *work) gather(ctx context.Context, kept keptRows, which, key string) (ru
 	return table, w.Engine.Details.Put(ctx, key, path)
 }
 
-// stagedRows returns the query for a rewrite's rows, after the file and the row that each came from, or "" if it has none.
+// stagedRows returns the query for a rewrite's rows, as rowsOf does, or "" if it has none.
 func (w *work) stagedRows(ctx context.Context, folder string) (string, error) {
 	made, err := w.Engine.Rewritten(ctx, folder)
 	if err != nil || len(made.Table.Batches) == 0 {
 		return "", err
 	}
-	t, paths := made.Table, make([]string, len(made.Table.Batches))
+	return w.rowsOf(ctx, made.Table)
+}
+
+// parts returns a table expression for the parts of a staged table.
+func (w *work) parts(ctx context.Context, t *source.Table) (_ string, err error) {
+	paths := make([]string, len(t.Batches))
 	for i := 0; i < len(paths) && err == nil; i++ {
 		paths[i], err = w.Engine.Details.Fetch(ctx, t.Batches[i].Part.Key, w.temp)
 	}
+	return duck.ReadParquet(paths...), err
+}
+
+// integers returns a list in SQL. As text, a long one is quick to parse.
+func integers(list []int64) string {
+	return "('" + strings.ReplaceAll(fmt.Sprint(list), " ", ",") + "'::BIGINT[])"
+}
+
+// rowsOf returns the query for a staged table's rows, after the file and the row that each came from.
+func (w *work) rowsOf(ctx context.Context, t *source.Table) (string, error) {
+	parts, err := w.parts(ctx, t)
 	files := make([]string, len(t.Segments))
 	for i, segment := range t.Segments {
 		files[i] = t.Files[segment.File].Name
 	}
-	firstRows := strings.ReplaceAll(fmt.Sprint(t.Numbering), " ", ", ")
 	names := []string{"file", "row"}
-	list := []string{duck.TextList(files) + "[(pos >> 32) + 1] AS file", "(" + firstRows + "::BIGINT[])[(pos >> 32) + 1] + (pos & 4294967295) AS row"}
+	list := []string{duck.TextList(files) + "[(pos >> 32) + 1] AS file", integers(t.Numbering) + "[(pos >> 32) + 1] + (pos & 4294967295) AS row"}
 	for i, name := range t.FieldNames() {
 		for slices.ContainsFunc(names, func(taken string) bool { return entity.SameName(taken, name) }) {
 			name = t.Entity + "." + name
 		}
 		names, list = append(names, name), append(list, source.Column(i)+" AS "+duck.Name(name))
 	}
-	return "SELECT " + strings.Join(list, ", ") + " FROM " + duck.ReadParquet(paths...), err
+	return "SELECT " + strings.Join(list, ", ") + " FROM " + parts, err
 }

@@ -39,10 +39,10 @@ func (t *table) runSteps(ctx context.Context) error {
 		case step.Validate != nil && last:
 			t.validations, due = append(t.validations, validation{Validation: *step.Validate, step: i}), append(due, t.stepTargets(i)...)
 		case step.Validate != nil:
-			if err := t.settle(ctx, name, t.stepTargets(i)); err != nil {
+			uncorrected, err := t.settle(ctx, name, t.stepTargets(i))
+			if t.validations = append(t.validations, validation{*step.Validate, i, t.staged, uncorrected}); err != nil {
 				return err
 			}
-			t.validations = append(t.validations, validation{*step.Validate, i, t.staged, t.kept.Staged})
 		case t.staged != nil:
 			made, err := t.change(ctx, name, step)
 			if err != nil {
@@ -57,46 +57,50 @@ func (t *table) runSteps(ctx context.Context) error {
 	if t.staged == nil {
 		return nil
 	}
-	t.feeders, due = slices.DeleteFunc(fed, func(name string) bool { return entity.IndexName(set, name) >= 0 }), append(due, t.gateTargets()...)
-	if slices.ContainsFunc(due, func(a target) bool { return check.Keyed(a.Rule) }) || len(due) > 0 && t.validatesFeeders() {
-		if err := t.settle(ctx, "corrections", due); err != nil {
-			return err
-		}
-		due = nil
-	}
-	// What the shape has no room for comes before it.
+	t.feeders = slices.DeleteFunc(fed, func(name string) bool { return entity.IndexName(set, name) >= 0 })
+	due, err := t.ready(ctx, append(due, t.gateTargets()...))
+	// What the shape has no room for comes before it, and so does all if a check is to see the records without their shape.
 	spare := max(0, len(due)-mostLayers)
-	if err := t.correct(ctx, "corrections", due[:spare]); err != nil {
+	if t.uncorrected = t.staged; t.validatesFeeders() {
+		spare = len(due)
+	}
+	if err == nil {
+		err = t.correct(ctx, "corrections", due[:spare])
+	}
+	if t.unshaped = t.staged; err != nil {
 		return err
 	}
-	t.unshaped, t.unshapedFolder = t.staged, t.kept.Staged
 	return t.shape(ctx, due[spare:])
 }
 
 func (t *table) change(ctx context.Context, name string, step load.Step) (engine.Rewritten, error) {
 	if step.Script != nil { // It works on what is staged.
-		if err := t.settle(ctx, name, nil); err != nil {
+		if err := t.stage(ctx); err != nil {
 			return engine.Rewritten{}, err
 		}
 	}
 	return t.rewrite(ctx, name, check.Rewrite{Transform: step.Transform, Clean: step.Clean, Script: step.Script})
 }
 
-// settle stages the records with some corrections, for whatever is to read them next. A source may read otherwise the second time.
-func (t *table) settle(ctx context.Context, name string, due []target) (err error) {
-	waits := func(a target) bool { return check.Keyed(a.Rule) && a.Failed == nil }
-	if t.staged != nil && !t.staged.Staged() && (len(due) == 0 || slices.ContainsFunc(due, func(a target) bool { return check.Keyed(a.Rule) })) {
+// stage is for records that are to be read more than once, since a source may read otherwise the second time.
+func (t *table) stage(ctx context.Context) (err error) {
+	if t.staged != nil && !t.staged.Staged() {
 		_, err = t.rewrite(ctx, "read", check.Rewrite{})
 	}
-	if t.staged == nil || err != nil {
-		return err
+	return err
+}
+
+// settle stages the records with some corrections, and returns them as they were without.
+func (t *table) settle(ctx context.Context, name string, due []target) (uncorrected *source.Table, err error) {
+	if t.staged == nil {
+		return nil, nil
+	} else if due, err = t.ready(ctx, due); err == nil && len(due) == 0 {
+		err = t.stage(ctx)
 	}
-	for _, a := range due {
-		if waits(a) {
-			t.unlocated = append(t.unlocated, a)
-		}
+	if uncorrected = t.staged; err != nil {
+		return nil, err
 	}
-	return t.correct(ctx, name, slices.DeleteFunc(due, waits))
+	return uncorrected, t.correct(ctx, name, due)
 }
 
 // mostLayers is how many targets one rewrite takes. The time that SQL needs to plan a query grows with the square of them.

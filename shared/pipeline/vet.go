@@ -28,7 +28,7 @@ type place struct {
 func (r Request) places(name string) (found []place) {
 	for i, table := range r.Pipeline.Tables {
 		if e := entity.Named(r.Entities, table.Into); entity.SameName(name, load.NotNull) {
-			found = append(found, place{i, len(table.Steps), rule.Rule{ID: load.NotNull, Name: load.NotNull, Kind: rule.NotNull, Entity: e.Name, Fields: declaredRequired(e)}})
+			found = append(found, place{i, len(table.Steps), gateRule(table, e, nil)})
 		}
 		for step := range table.Steps {
 			for _, id := range cmp.Or(table.Steps[step].Validate, &load.Validation{}).Rules {
@@ -62,7 +62,7 @@ func (r Request) Resolve(c load.Correction) (load.Correction, *rule.Problem) {
 	})
 	switch {
 	case len(found) == 0 && first.ID == load.NotNull:
-		return problem("field", "the gate's not_null does not judge %.80q: it judges the key, and the fields with `empty: false`", c.Field)
+		return problem("field", "the gate's not_null does not judge %.80q: where it is among the checks, it judges the key and the fields with `empty: false`", c.Field)
 	case len(found) == 0:
 		return problem("field", "the rule %q does not judge %.80q, so amending that would not mend its failures", first.Name, c.Field)
 	case found[0].table != found[len(found)-1].table:
@@ -200,10 +200,10 @@ func (v Vetting) loadedFields(ctx context.Context, request Request, index int) [
 		if _, kept, err := v.lastLoad(ctx, request.Pipeline.Name, t.Into); err == nil {
 			folders := []string{kept.Staged}
 			for _, from := range kept.Judged {
-				folders = append(folders, from.Folder)
+				folders = append(folders, from.Sample)
 			}
 			for _, folder := range folders {
-				if made, err := v.Engine.Rewritten(ctx, folder); err == nil {
+				if made, err := v.Engine.Rewritten(ctx, folder); err == nil && folder != "" {
 					fields = mergeFields(fields, made.Table.Fields)
 				}
 			}

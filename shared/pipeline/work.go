@@ -29,8 +29,8 @@ type work struct {
 	record *record
 	tables []*table
 	temp   string
-	// located holds, by table and audit, the rows that keyed rules have failed. It is nil until they have been looked for.
-	located map[int]map[string]check.Positions
+	// located holds the rows that keyed rules have failed, once they have been looked for.
+	located map[auditOf]check.Positions
 	// db is opened when it is first needed, since most passes only find that a job is still under way.
 	db *duck.DB
 }
@@ -51,26 +51,28 @@ type table struct {
 	// validations holds the validate steps, each with what it is to see, or nil for the shaped records.
 	validations []validation
 	// unshaped is what the last step made, and feeders names those of its fields that may not be among the shaped ones.
-	unshaped       *source.Table
-	unshapedFolder string
-	feeders        []string
-	// applied holds the corrections that rewrites have applied, and unlocated those that wait to learn which rows fail.
-	applied, unlocated []target
-	numberedTargets    int
-	tally              tally
-	// round keeps apart the steps from the first that has corrected located rows.
+	unshaped *source.Table
+	feeders  []string
+	// uncorrected is the records before the corrections of the checks that come after all changes.
+	uncorrected *source.Table
+	// applied holds the corrections that rewrites have applied, and unlocated the first that waits to learn which rows fail.
+	applied         []target
+	unlocated       *target
+	numberedTargets int
+	tally           tally
+	// round stands for the corrections so far. It keeps apart the steps that follow from others.
 	round string
 	// failed says that a step has left nothing to go on with.
 	failed bool
+	checks []planned
 	prepared
 }
 
 type validation struct {
 	load.Validation
 	step int
-	// input is what the rewrite into folder has made.
-	input  *source.Table
-	folder string
+	// uncorrected is the input without its corrections.
+	input, uncorrected *source.Table
 }
 
 func (g Gate) work(ctx context.Context, r *record) (err error) {
@@ -152,8 +154,8 @@ func (w *work) conclude(ctx context.Context) error {
 	outcome := w.verdict()
 	passed := outcome.Status == run.Passed || outcome.Status == run.FailedModerate
 	err := w.recordUses(ctx)
-	if err == nil && passed && !w.Options.DryRun {
-		err = w.keepFailed(ctx)
+	for i := 0; i < len(w.tables) && err == nil && (!passed || w.Options.DryRun); i++ {
+		err = w.tables[i].keepSamples(ctx)
 	}
 	switch {
 	case err != nil:

@@ -31,6 +31,9 @@ func corrected(c load.CheckReport) string {
 func Amendments(list []load.Amendment) Sample {
 	s := Sample{Columns: []string{"file", "row", "key", "field", "original", "corrected", "by", "outcome"}}
 	for _, a := range list {
+		if !slices.Contains(load.Changes, a.Outcome) {
+			a.Corrected = new("(unchanged)")
+		}
 		s.Rows = append(s.Rows, []string{
 			a.File, strconv.FormatInt(a.Row, 10), a.Key, a.Field, *cmp.Or(a.Original, new("")), *cmp.Or(a.Corrected, new("")), a.Correction, a.Outcome,
 		})

@@ -23,7 +23,7 @@ func (s *story) correct() {
 	correction := Object{"pipeline": "places", "rule": "Postcodes are whole", "field": "zip", "when": []string{"land = 'DE'"}, "formula": "lpad(zip, 5, '0')"}
 	s.analyst.Want(422, "POST /corrections", correction).Has("errors.0.field", "when[0]")
 	correction["when"] = []string{"country = 'DE'"}
-	s.analyst.Want(200, "POST /correction-preview", correction).Has("load", failed, "failed", "3", "corrected", "2", "amendments.*.corrected", "[01067 04109]")
+	s.analyst.Want(200, "POST /correction-preview", correction).Has("load", failed, "matched", "2", "corrected", "2", "amendments.*.corrected", "[01067 04109]")
 	s.viewer.Want(403, "POST /corrections", correction)
 	id := s.analyst.Want(201, "POST /corrections", correction).Has("definition.rule", "postcodes", "createdBy", "analyst").Text("id")
 	if after := s.viewer.Get("/loads/" + failed + "/report?only=failed").Body; string(after) != string(before) {
@@ -38,9 +38,7 @@ func (s *story) correct() {
 	if got := string(s.viewer.Get("/loads/" + passed + "/export").Body); !strings.Contains(got, "\n1,01067,DE,") || !strings.Contains(got, "\n3,1010,AT,") {
 		s.t.Fatalf("the export is %q", got)
 	}
-	// The row that the tolerance let through can still be looked at, though staging has been cleared.
-	s.analyst.Want(200, "POST /correction-preview", Object{"pipeline": "places", "rule": "postcodes", "field": "zip", "match": 1010, "value": "A1010"}).
-		Has("load", passed, "matched", "1", "corrected", "0", "amendments.0.outcome", "changed, but the row still fails")
+	s.analyst.Want(409, "POST /correction-preview", correction)
 
 	s.admin.Want(200, "POST /corrections/"+id+"/disable", nil).Has("definition.disabled", "true", "lastChanged.rows", "2", "lastChanged.load", passed)
 	log := s.viewer.Get("/correction-log").Has("items.*.action", "[disabled made]", "items.1.by", "analyst", "items.1.definition.formula", "lpad(zip, 5, '0')")

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/assaydata/assay/shared/entity"
 	"github.com/assaydata/assay/shared/load"
 	"github.com/assaydata/assay/shared/pipeline"
 	"github.com/assaydata/assay/shared/rule"
@@ -100,9 +101,25 @@ func (q CorrectionQuery) has(c load.Correction) bool {
 	return same(q.Pipeline, c.Pipeline) && same(q.Rule, c.Rule) && same(q.ID, c.ID)
 }
 
+// read returns the library, and gives a query the id of the rule that it names. A misspelled pipeline must not pass for one without corrections.
+func (s Corrections) read(ctx context.Context, q *CorrectionQuery) (pipeline.Shelved, error) {
+	shelved, err := s.loads.library.Read(ctx)
+	if err != nil {
+		return shelved, err
+	} else if q.Rule != "" {
+		if id, err := (Rules{s.loads.base}).ID(ctx, q.Rule, false); err == nil {
+			q.Rule = id
+		}
+	}
+	if q.Pipeline != "" && !slices.ContainsFunc(shelved.Log, func(l pipeline.Logged) bool { return entity.SameName(l.Pipeline, q.Pipeline) }) {
+		_, err = s.loads.deployed(ctx, q.Pipeline)
+	}
+	return shelved, err
+}
+
 // List returns up to limit corrections after the one with an id, the oldest first.
 func (s Corrections) List(ctx context.Context, q CorrectionQuery, after string, limit int) (list []Correction, _ error) {
-	shelved, err := s.loads.library.Read(ctx)
+	shelved, err := s.read(ctx, &q)
 	known := s.requests()
 	for saved := range shelved.After(after) {
 		if err != nil || len(list) == limit {
@@ -139,7 +156,7 @@ type LogEntry struct {
 
 // Log returns up to limit entries before the one with a number, or from the end for 0, the newest first.
 func (s Corrections) Log(ctx context.Context, q CorrectionQuery, before, limit int) (entries []LogEntry, _ error) {
-	shelved, err := s.loads.library.Read(ctx)
+	shelved, err := s.read(ctx, &q)
 	known, end := s.requests(), len(shelved.Log)+1
 	for n := min(cmp.Or(before, end), end) - 1; n > 0 && len(entries) < limit && err == nil; n-- {
 		if entry := (LogEntry{Number: n, Logged: shelved.Log[n-1]}); q.has(entry.Correction) {
@@ -152,16 +169,14 @@ func (s Corrections) Log(ctx context.Context, q CorrectionQuery, before, limit i
 
 // Export returns the definitions of a pipeline's corrections, or of all for "". Their order is their age, which Import keeps.
 func (s Corrections) Export(ctx context.Context, pipelineName string) ([]load.Correction, error) {
-	shelved, err := s.loads.library.Read(ctx)
+	q := CorrectionQuery{Pipeline: pipelineName}
+	shelved, err := s.read(ctx, &q)
 	list := []load.Correction{}
 	for saved := range shelved.After("") {
-		if c := saved.Correction; (CorrectionQuery{Pipeline: pipelineName}).has(c) {
+		if c := saved.Correction; q.has(c) {
 			c.ID = ""
 			list = append(list, c)
 		}
-	}
-	if err == nil && len(list) == 0 && pipelineName != "" {
-		_, err = s.loads.deployed(ctx, pipelineName)
 	}
 	return list, err
 }

@@ -123,26 +123,20 @@ func (s Corrections) Import(ctx context.Context, list []load.Correction) (int, e
 	return len(made), err
 }
 
-// withoutKnown leaves out the corrections that do what one in the library does, or what a later one of them does, and numbers the rest.
+// withoutKnown leaves out the corrections that do what one in the library does, enabled or not, and numbers the rest.
 func withoutKnown(shelved pipeline.Shelved, list []load.Correction) (fresh []load.Correction) {
-	seen := map[string]bool{}
-	isNew := func(c load.Correction) bool {
+	essence := func(c load.Correction) string {
 		c.ID, c.Note, c.Disabled = "", "", false
-		key := store.Digest(c)
-		defer func() { seen[key] = true }()
-		return !seen[key]
+		return store.Digest(c)
 	}
+	known := map[string]bool{}
 	for saved := range shelved.After("") {
-		isNew(saved.Correction)
+		known[essence(saved.Correction)] = true
 	}
-	for _, c := range slices.Backward(list) {
-		if isNew(c) {
+	for _, c := range list {
+		if c.ID = shelved.NewID(len(fresh)); !known[essence(c)] {
 			fresh = append(fresh, c)
 		}
-	}
-	slices.Reverse(fresh)
-	for i := range fresh {
-		fresh[i].ID = shelved.NewID(i)
 	}
 	return fresh
 }

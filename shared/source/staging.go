@@ -31,7 +31,10 @@ type Part struct {
 func (t *Table) Restaged(fields []Field, fresh []string, parts []Part, reports []Report) *Table {
 	staged := &Table{
 		Entity: t.Entity, Fields: fields, Files: t.Files, Segments: t.Segments, Batches: slices.Clone(t.Batches),
-		Numbering: append([]int64{}, t.FirstRows(reports)...), Dropped: maps.Clone(t.Dropped),
+		Numbering: append([]int64{}, t.FirstRows(reports)...), Dropped: maps.Clone(t.Dropped), Original: maps.Clone(t.Original),
+	}
+	for _, name := range fresh {
+		delete(staged.Original, name)
 	}
 	for i := range staged.Batches {
 		staged.Batches[i].Part = parts[i]

@@ -33,6 +33,8 @@ type Table struct {
 
 	// Dropped holds, by field and file, what the rows that a step has dropped had to say of how the others are spelled.
 	Dropped map[string]map[int]value.Evidence `json:"dropped,omitempty"`
+	// Original holds, by field and file, how the values were spelled before corrections changed some.
+	Original map[string]map[int]*value.Evidence `json:"original,omitempty"`
 
 	sampled bool
 }

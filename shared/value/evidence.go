@@ -84,6 +84,12 @@ func (e Evidence) Deciding() Evidence {
 	return Evidence{PointOnly: e.PointOnly, CommaOnly: e.CommaOnly, DayFirst: e.DayFirst, MonthFirst: e.MonthFirst}
 }
 
+// DecidedBy returns the evidence with another's Deciding counts in place of its own.
+func (e Evidence) DecidedBy(other Evidence) Evidence {
+	e.PointOnly, e.CommaOnly, e.DayFirst, e.MonthFirst = other.PointOnly, other.CommaOnly, other.DayFirst, other.MonthFirst
+	return e
+}
+
 // MostlyNumbers reports whether at least half of the values are numbers.
 func (e Evidence) MostlyNumbers() bool { return e.Numbers > 0 && e.Numbers*2 >= e.Values }
 

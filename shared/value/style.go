@@ -134,3 +134,6 @@ func (e Evidence) Differs(a, b Style) bool {
 		a.Mark != b.Mark && e.PointOnly+e.CommaOnly+e.PointGroup.Count+e.CommaGroup.Count > 0 ||
 		a.Order != b.Order && e.DayFirst.Count+e.MonthFirst.Count+e.EitherOrder.Count+e.Dotted > 0
 }
+
+// String gives the value and what is unclear about it.
+func (d Doubt) String() string { return fmt.Sprintf("%q %s", d.Text, d.Why) }
