@@ -19,7 +19,7 @@ const shared = "github.com/assaydata/assay/shared/"
 var floors = [][]string{
 	{"value", "token", "schedule", "entity", "rule", "run", "load", "clean", "access"},
 	{"store", "duck", "keys", "delta", "source", "details", "script", "check", "project"},
-	{"engine", "profile", "notify", "pipeline"},
+	{"engine", "profile", "notify", "pipeline", "quality"},
 	{"service"},
 	{"report", "api", "local", "cloud", "client", "cli", "scenario"},
 }

@@ -41,6 +41,8 @@ func leastRole(route string) int {
 	switch {
 	case path == "/openapi.json" || path == "/health" || under("/auth/"):
 		return 0
+	case method == "POST" && under("/tables/{table}/quality", "/quality"):
+		return 3
 	case method == "POST" && under("/pipelines/{name}/"):
 		return 2
 	case under("/tokens", "/changes", "/apply"), method != "GET" && under("/pipelines", "/entities", "/runtimes", "/pools", "/channels", "/users", "/groups"):

@@ -46,7 +46,7 @@ func New(s *service.Service, options Options) http.Handler {
 	srv.api = humago.New(srv.mux, config(options.Version))
 	srv.api.UseMiddleware(srv.observe, srv.guard)
 	for _, register := range []func(){
-		srv.system, srv.rules, srv.publishing, srv.runs, srv.details, srv.loads, srv.corrections, srv.settings, srv.tokens, srv.notifications,
+		srv.system, srv.rules, srv.publishing, srv.runs, srv.details, srv.loads, srv.corrections, srv.quality, srv.settings, srv.tokens, srv.notifications,
 	} {
 		register()
 	}

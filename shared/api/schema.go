@@ -10,8 +10,10 @@ import (
 
 	"github.com/assaydata/assay/shared/check"
 	"github.com/assaydata/assay/shared/details"
+	"github.com/assaydata/assay/shared/entity"
 	"github.com/assaydata/assay/shared/load"
 	"github.com/assaydata/assay/shared/pipeline"
+	"github.com/assaydata/assay/shared/quality"
 	"github.com/assaydata/assay/shared/rule"
 	"github.com/assaydata/assay/shared/run"
 	"github.com/assaydata/assay/shared/schedule"
@@ -42,6 +44,7 @@ func config(version string) huma.Config {
 	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[schedule.Schedule](), reflect.TypeFor[scheduleSchema]())
 	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[run.Status](), reflect.TypeFor[statusSchema]())
 	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[rule.Kind](), reflect.TypeFor[kindSchema]())
+	c.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[check.State](), reflect.TypeFor[stateSchema]())
 	// The script of a pipeline's step has no tables, and need not come from a file.
 	script := c.Components.Schemas.Schema(reflect.TypeFor[rule.Script](), false, "")
 	script.Required = []string{"language", "text"}
@@ -63,12 +66,18 @@ var names = map[reflect.Type]string{
 	reflect.TypeFor[load.Check]():       "LoadCheck",
 	reflect.TypeFor[pipeline.Use]():     "CorrectionUse",
 	reflect.TypeFor[pipeline.Preview](): "CorrectionPreview",
+
+	reflect.TypeFor[entity.Definition](): "QualityDefinition",
+	reflect.TypeFor[quality.Task]():      "QualityTask",
+	reflect.TypeFor[quality.Checked]():   "CheckedRecord",
+	reflect.TypeFor[quality.States]():    "QualityStates",
 }
 
 type (
 	scheduleSchema struct{}
 	statusSchema   struct{}
 	kindSchema     struct{}
+	stateSchema    struct{}
 )
 
 func (scheduleSchema) Schema(r huma.Registry) *huma.Schema {
@@ -85,9 +94,11 @@ func (scheduleSchema) Schema(r huma.Registry) *huma.Schema {
 
 func (statusSchema) Schema(huma.Registry) *huma.Schema { return enum(run.Statuses) }
 
-// The runs of a load's steps have kinds that no rule can.
+func (stateSchema) Schema(huma.Registry) *huma.Schema { return enum(check.States) }
+
+// The runs of a load's steps, and those that measure quality, have kinds that no rule can.
 func (kindSchema) Schema(huma.Registry) *huma.Schema {
-	return enum(append(rule.Kinds(), check.Rewriting, check.Breaching, check.Auditing))
+	return enum(append(rule.Kinds(), check.Rewriting, check.Breaching, check.Auditing, check.Grading, check.Previewing))
 }
 
 func enum[T ~string](values []T) *huma.Schema {

@@ -32,6 +32,8 @@ var kinds = map[rule.Kind]func(*compiler, *Probe) error{
 	rule.Custom:         custom,
 	Rewriting:           rewriting,
 	Breaching:           breaching,
+	Grading:             grading,
+	Previewing:          previewing,
 	Auditing:            auditing,
 }
 

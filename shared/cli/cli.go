@@ -96,6 +96,7 @@ To start:
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Check data:", a.initCommand(), a.checkCommand(), a.detailsCommand())
 	addGroup(root, "Load data that passes:", a.loadCommand(), a.loadsCommand(), a.pipelinesCommand(), a.correctionsCommand())
+	addGroup(root, "Measure stored data:", a.qualityCommand())
 	addGroup(root, "Rules and their runs:", a.rulesCommand(), a.healthCommand(), a.runsCommand(), a.logsCommand(), a.abortCommand())
 	addGroup(root, "Run as a service:", a.serveCommand(), a.applyCommand(), a.scheduleCommand(), a.notifyCommand())
 	addGroup(root, "Administer a service:", append(each(settings, a.settingCommand), a.tokensCommand(), a.whoamiCommand(), a.changesCommand())...)

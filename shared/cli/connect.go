@@ -132,8 +132,9 @@ func (a *app) withService(ctx context.Context, h home, p *project.Project, n nee
 		}
 	}
 	if err == nil {
-		// A dead load must not be shown as running. The service's own sweep tells of any trouble with that.
+		// A dead load or recalculation must not be shown as running. The service's own sweep tells of any trouble with that.
 		_, _ = s.Gate.Sweep(ctx)
+		_ = s.Quality.Meter().Sweep(ctx)
 		err = f(s.Service)
 	}
 	// Only once the service has stopped is it sure to have decided who is told of the runs that ended here.

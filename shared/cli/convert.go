@@ -57,10 +57,10 @@ func (w workshop) fetch(ctx context.Context, c *client.Client, table run.Table) 
 }
 
 // pick makes a table of the rows that a query picks, holding one page in memory at a time.
-func (w workshop) pick(ctx context.Context, c *client.Client, query client.RowQuery) (run.Table, error) {
+func (w workshop) pick(ctx context.Context, name string, pages func(func(api.Details) error) error) (run.Table, error) {
 	var columns []entity.Field
 	var parts []string
-	err := c.Details(ctx, w.runID, query, func(page api.Details) error {
+	err := pages(func(page api.Details) error {
 		columns = each(page.Columns, fieldOf)
 		path := filepath.Join(w.dir, "page")
 		if err := details.EncodePart(columns, each(page.Items, asJSON), path); err != nil {
@@ -72,7 +72,7 @@ func (w workshop) pick(ctx context.Context, c *client.Client, query client.RowQu
 	if err != nil {
 		return run.Table{}, err
 	}
-	return w.reader.Assemble(ctx, w.runID, query.Table, columns, parts)
+	return w.reader.Assemble(ctx, w.runID, name, columns, parts)
 }
 
 // fieldOf keeps decimals and timestamps as text. Read back, one would lose its scale, and the other might gain a zone.

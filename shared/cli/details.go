@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assaydata/assay/shared/api"
 	"github.com/assaydata/assay/shared/client"
 	"github.com/assaydata/assay/shared/details"
 	"github.com/assaydata/assay/shared/run"
@@ -49,13 +50,7 @@ func (a *app) detailsCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.Table, "table", run.Result, "the table's `name`: a foreign key rule also has rows")
 	cmd.Flags().StringVarP(&flags.format, "format", "f", "",
 		"the format's `name`: csv, jsonl, parquet or xlsx; with --server also ipynb or python (default: by the output's extension, or csv)")
-	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write to this `file`, and not to standard output")
-	cmd.Flags().StringArrayVar(&flags.Filters, "filter", nil,
-		"keep the rows where `COLUMN:OP:VALUE` holds; OP is eq, ne, lt, le, gt, ge or contains, or empty or notEmpty without a value (repeatable)")
-	cmd.Flags().StringVar(&flags.Search, "search", "", "keep the rows that have this `text` in any column")
-	cmd.Flags().StringVar(&flags.Sort, "sort", "", "sort by this `column` (default: the order of the source)")
-	addOneOf(cmd, "order", "the `direction`: asc or desc", []string{"asc", "desc"}, &flags.Order)
-	addLimit(cmd, "write at most this `many` rows", &flags.Limit)
+	flags.addRowFlags(cmd)
 	completeChoices(cmd, "format", detailsFormats...)
 	completeChoices(cmd, "table", run.Result, run.Rows)
 	return a.calling(cmd, needHistory, func(ctx context.Context, c *client.Client, args []string) error {
@@ -73,6 +68,23 @@ func (a *app) detailsCommand() *cobra.Command {
 		}
 		return writeOutput(flags.output, func(to io.Writer) error { return flags.write(ctx, c, found.ID, table, to) })
 	})
+}
+
+// addRowFlags adds those that say which rows are written, and where.
+func (f *detailsFlags) addRowFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write to this `file`, and not to standard output")
+	cmd.Flags().StringArrayVar(&f.Filters, "filter", nil,
+		"keep the rows where `COLUMN:OP:VALUE` holds; OP is eq, ne, lt, le, gt, ge or contains, or empty or notEmpty without a value (repeatable)")
+	cmd.Flags().StringVar(&f.Search, "search", "", "keep the rows that have this `text` in any column")
+	cmd.Flags().StringVar(&f.Sort, "sort", "", "sort by this `column` (default: the order of the source)")
+	addOneOf(cmd, "order", "the `direction`: asc or desc", []string{"asc", "desc"}, &f.Order)
+	addLimit(cmd, "write at most this `many` rows", &f.Limit)
+}
+
+func (f *detailsFlags) query() client.RowQuery {
+	query := f.RowQuery
+	query.Limit = cmp.Or(query.Limit, client.All)
+	return query
 }
 
 func (f *detailsFlags) picksRows() bool {
@@ -117,9 +129,9 @@ func (f *detailsFlags) write(ctx context.Context, c *client.Client, id string, t
 		return copyTo(to)(io.NopCloser(strings.NewReader(code)), err)
 	}
 	if f.picksRows() {
-		query := f.RowQuery
-		query.Limit = cmp.Or(query.Limit, client.All)
-		return convert(ctx, id, f.format, to, func(w workshop) (run.Table, error) { return w.pick(ctx, c, query) })
+		return convert(ctx, id, f.format, to, func(w workshop) (run.Table, error) {
+			return w.pick(ctx, f.Table, func(page func(api.Details) error) error { return c.Details(ctx, id, f.query(), page) })
+		})
 	}
 	err := copyTo(to)(c.Export(ctx, id, table.Name, f.format))
 	if client.Is(err, http.StatusUnprocessableEntity, "format") { // The table is more than that home converts.

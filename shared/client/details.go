@@ -17,12 +17,16 @@ type RowQuery struct {
 
 // Details calls f with each page of the rows that a query picks, and at least once.
 func (c *Client) Details(ctx context.Context, run string, q RowQuery, f func(api.Details) error) error {
+	return c.pages(ctx, runPath(run)+"/details", q, f)
+}
+
+func (c *Client) pages(ctx context.Context, path string, q RowQuery, f func(api.Details) error) error {
 	const largestPage = 1000
 	query := params("table", q.Table, "search", q.Search, "sort", q.Sort, "order", q.Order)
 	query["filter"] = q.Filters
 	for left := q.Limit; ; {
 		query.Set("limit", strconv.Itoa(min(left, largestPage)))
-		page, err := get[api.Details](ctx, c, runPath(run)+"/details", query)
+		page, err := get[api.Details](ctx, c, path, query)
 		if err != nil {
 			return err
 		} else if err := f(page); err != nil {

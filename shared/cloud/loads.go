@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sfn/types"
 
 	"github.com/assaydata/assay/shared/engine"
+	"github.com/assaydata/assay/shared/quality"
 	"github.com/assaydata/assay/shared/run"
 	"github.com/assaydata/assay/shared/store"
 )
@@ -47,6 +48,7 @@ func (l loader) Launch(ctx context.Context, job engine.Job) error { return l.hom
 
 // LoadState is what the states of the load machine pass on.
 type LoadState struct {
+	// Load is the id of a load, or of a recalculation or an impact preview.
 	Load  string `json:"load"`
 	Owner string `json:"owner"`
 	// Waits counts those so far. Wait is the seconds of the next, and is absent when there is no more to do.
@@ -63,8 +65,11 @@ func (s LoadState) waiting() LoadState {
 // Load is the load function.
 func (h *Home) Load(ctx context.Context, state LoadState) (LoadState, error) {
 	return invoke(ctx, h, func(ctx context.Context) (LoadState, error) {
-		started := time.Now()
-		done, err := h.Service().Gate.Advance(ctx, state.Load, state.Owner)
+		started, advance := time.Now(), h.Service().Gate.Advance
+		if quality.IsID(state.Load) {
+			advance = h.Service().Quality.Meter().Advance
+		}
+		done, err := advance(ctx, state.Load, state.Owner)
 		if err != nil && ctx.Err() != nil {
 			err = context.Cause(ctx)
 		}
@@ -88,7 +93,10 @@ func (f failure) reason() string {
 
 // stopLoad takes a load from an execution that has given up on it.
 func (h *Home) stopLoad(ctx context.Context, state LoadState, caught failure) error {
-	outcome := run.Errored(fmt.Errorf("a step failed, and so did its retries (%s)", caught.reason()))
-	_, err := h.Service().Gate.Stop(ctx, state.Load, state.Owner, outcome)
+	cause := fmt.Errorf("a step failed, and so did its retries (%s)", caught.reason())
+	if quality.IsID(state.Load) {
+		return h.Service().Quality.Meter().Fail(ctx, state.Load, state.Owner, cause)
+	}
+	_, err := h.Service().Gate.Stop(ctx, state.Load, state.Owner, run.Errored(cause))
 	return err
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/assaydata/assay/shared/engine"
 	"github.com/assaydata/assay/shared/load"
+	"github.com/assaydata/assay/shared/quality"
 	"github.com/assaydata/assay/shared/run"
 	"github.com/assaydata/assay/shared/service"
 	"github.com/assaydata/assay/shared/store"
@@ -33,7 +34,7 @@ func (h *Home) Reconcile(ctx context.Context, in ReconcileInput) (int, error) {
 		switch {
 		case in.Load != "":
 			return 1, h.stopLoad(ctx, in.LoadState, in.Error)
-		case load.IsID(in.Detail.Name):
+		case load.IsID(in.Detail.Name), quality.IsID(in.Detail.Name):
 			return 0, h.Service().Sweep(ctx)
 		case in.Execution != "":
 			execution, err := h.executions().Get(ctx, in.Execution)

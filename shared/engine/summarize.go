@@ -225,6 +225,9 @@ func (s *summary) judge(ctx context.Context, index int) (run.Outcome, error) {
 		return run.Outcome{}, err
 	}
 	outcome := c.Judge(totals)
+	if c.Grades() {
+		outcome = c.Grade(own.tallies)
+	}
 	outcome.Tables = tables
 	return outcome, nil
 }

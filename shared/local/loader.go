@@ -10,13 +10,16 @@ import (
 
 	"github.com/assaydata/assay/shared/engine"
 	"github.com/assaydata/assay/shared/pipeline"
+	"github.com/assaydata/assay/shared/quality"
 	"github.com/assaydata/assay/shared/run"
+	"github.com/assaydata/assay/shared/service"
 )
 
 // loader is the service.Loader: it drives each load in the background, as one of the worker's tasks.
 type loader struct {
 	*worker
-	gate *pipeline.Gate
+	gate    *pipeline.Gate
+	quality *service.Quality
 	// ended is called when a load has been let go.
 	ended func()
 }
@@ -36,6 +39,10 @@ func (l loader) Launch(ctx context.Context, job engine.Job) error {
 
 // Start implements service.Loader.
 func (l loader) Start(_ context.Context, id, owner string) error {
+	if quality.IsID(id) {
+		l.startTask(id, owner)
+		return nil
+	}
 	pool := l.newPool()
 	pool.Progress = l.home.Progress
 	l.begin(owner, pool, func() {
@@ -61,6 +68,29 @@ func (l loader) drive(pool *Pool, id, owner string) (err error) {
 	gate.Engine, gate.Launch = pool.Engine, pool.launch
 	_, err = gate.Drive(l.ctx, id, owner)
 	return err
+}
+
+// startTask drives a recalculation or an impact preview. While the store fails, it stays RUNNING, and only this process may end it.
+func (l loader) startTask(id, owner string) {
+	meter := l.quality.Meter()
+	meter.Launch = func(ctx context.Context, job engine.Job) error {
+		// As one of the worker's tasks, a job shows its progress.
+		pool, ended := l.newPool(), make(chan error)
+		l.begin(job.ID, pool, func() { ended <- pool.Execute(ctx, []engine.Job{job}) })
+		return <-ended
+	}
+	drive := func() (err error) {
+		defer recovered(&err)
+		return meter.Drive(l.ctx, id, owner)
+	}
+	l.begin(owner, l.newPool(), func() {
+		for err := drive(); err != nil && l.ctx.Err() == nil; {
+			slog.Error("cannot record the end of a task", "task", id, "error", err)
+			if err = meter.Fail(l.ctx, id, owner, fmt.Errorf("it broke off: %w", err)); err != nil {
+				pause(l.ctx, sweepEvery)
+			}
+		}
+	})
 }
 
 // Scratch returns the service.Home.Scratch of any home. It reaches what the home's engine does, and keeps all else in a temporary folder.

@@ -71,7 +71,7 @@ func (h *Home) Service(settings Settings) *Service {
 		home.Scheduler = ticks
 	}
 	s.Service = service.New(home)
-	s.worker.settle, loads.gate = s.Runner.Settle, &s.Gate
+	s.worker.settle, loads.gate, loads.quality = s.Runner.Settle, &s.Gate, &s.Quality
 
 	var ctx context.Context
 	ctx, s.stopLoops = context.WithCancel(context.Background())

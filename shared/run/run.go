@@ -56,6 +56,8 @@ const (
 	Pipeline Trigger = "PIPELINE"
 	// Arrival is a new file in a bucket.
 	Arrival Trigger = "ARRIVAL"
+	// Quality is a recalculation or an impact preview, whose runs are of no rule of the project.
+	Quality Trigger = "QUALITY"
 )
 
 // Run is one check of one rule.
@@ -111,6 +113,8 @@ type Outcome struct {
 	Tables []Table `json:"tables,omitempty"`
 	// Log says how the source was read.
 	Log []string `json:"log,omitempty"`
+	// Grades is nil unless the run measures quality.
+	Grades *Grades `json:"grades,omitempty"`
 }
 
 // The names of detail tables.

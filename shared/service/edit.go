@@ -39,8 +39,8 @@ func (b *base) edit(ctx context.Context, change func(*editor) error) (*store.Def
 	}
 	if changed {
 		// The change stands whatever happens here, because the next sweep does the same.
-		if err := b.align(ctx); err != nil {
-			slog.WarnContext(ctx, "schedules or subscriptions lag behind a change", "error", err)
+		if err := errors.Join(b.align(ctx), Quality{b}.startDue(ctx, false)); err != nil {
+			slog.WarnContext(ctx, "schedules, subscriptions or recalculations lag behind a change", "error", err)
 		}
 	}
 	return b.catalog.Read(ctx)
@@ -87,7 +87,8 @@ func (e *editor) change(action, kind, key, note string) store.Change {
 // save stores an entry, which is one of a kind's with new contents, or else new.
 func save[T any](e *editor, among store.Entries[T], entry store.Entry[T], action, note string) {
 	change := e.change(action, among.Kind, entry.Key, note)
-	if old, exists := among.Find(entry.Key); exists {
+	old, exists := among.Find(entry.Key)
+	if change.Redefined = redefinition(old.Value, entry.Value); exists {
 		change.Fields = changedKeys(old.Value, entry.Value)
 	} else {
 		entry.Created, entry.CreatedBy = e.at, e.by

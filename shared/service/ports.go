@@ -17,7 +17,7 @@ type Executor interface {
 	Execute(ctx context.Context, jobs []engine.Job) error
 }
 
-// Loader is the port that takes loads through the gate.
+// Loader is the port that takes loads through the gate. Given the id of a task of package quality, it takes that through the meter.
 type Loader interface {
 	// Owner names a new owner for a load that this process is about to start or resume.
 	Owner(loadID string) string

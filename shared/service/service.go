@@ -71,6 +71,7 @@ type Service struct {
 	Gate        pipeline.Gate
 	Loads       Loads
 	Corrections Corrections
+	Quality     Quality
 	Publishing  Publishing
 	Runner      *Runner
 	Outside     Outside
@@ -109,7 +110,7 @@ func New(home Home) *Service {
 		base: b, Rules: Rules{b}, Publishing: Publishing{b}, Directory: Directory{b}, Auth: &Auth{base: b}, Changes: store.Changes{Records: records},
 		Entities: Settings[entity.Entity]{b, entities}, Runtimes: Settings[rule.Runtime]{b, runtimes}, Pools: Settings[rule.Pool]{b, pools},
 		Channels: Settings[access.Channel]{b, channels}, Users: Settings[access.User]{b, users}, Groups: Settings[access.Group]{b, groups},
-		Pipelines: Settings[load.Pipeline]{b, pipelines},
+		Pipelines: Settings[load.Pipeline]{b, pipelines}, Quality: Quality{b},
 	}
 	s.Notifier = notify.Notifier{Records: records, Directory: s.Directory, Sender: home.Sender(s.Directory), Clock: home.Engine.Clock, Link: b.link}
 	s.Runner = &Runner{base: b, notifier: s.Notifier}
@@ -173,7 +174,7 @@ func (s *Service) Ping(ctx context.Context) error {
 
 // Sweep makes good whatever a crash or an outage has left undone, except for sending messages. A home calls it every so often.
 func (s *Service) Sweep(ctx context.Context) error {
-	return errors.Join(s.Runner.sweep(ctx), s.Loads.sweep(ctx), s.align(ctx))
+	return errors.Join(s.Runner.sweep(ctx), s.Loads.sweep(ctx), s.Quality.sweep(ctx), s.align(ctx))
 }
 
 // Close frees the files and memory that the service has taken. It can still be used afterwards.

@@ -72,7 +72,7 @@ func (s Settings[T]) find(d *store.Defined, name string) (store.Entry[T], error)
 // Create adds one.
 func (s Settings[T]) Create(ctx context.Context, value T) (store.Entry[T], error) {
 	name := s.kind.name(value)
-	return s.put(ctx, name, "created", func(e *editor) (store.Entry[T], error) {
+	return s.put(ctx, name, "created", "", func(e *editor) (store.Entry[T], error) {
 		among := s.kind.of(e.Defined)
 		entry := among.Stored(store.FoldKey(name))
 		if _, taken := among.Find(name); taken {
@@ -85,7 +85,7 @@ func (s Settings[T]) Create(ctx context.Context, value T) (store.Entry[T], error
 
 // Update replaces the one with a name, if it is still at a version.
 func (s Settings[T]) Update(ctx context.Context, name string, version int64, value T) (store.Entry[T], error) {
-	return s.put(ctx, name, "changed", func(e *editor) (store.Entry[T], error) {
+	return s.put(ctx, name, "changed", "", func(e *editor) (store.Entry[T], error) {
 		entry, err := s.find(e.Defined, name)
 		if err != nil {
 			return entry, err
@@ -100,7 +100,7 @@ func (s Settings[T]) Update(ctx context.Context, name string, version int64, val
 	})
 }
 
-func (s Settings[T]) put(ctx context.Context, name, action string, prepare func(*editor) (store.Entry[T], error)) (store.Entry[T], error) {
+func (s Settings[T]) put(ctx context.Context, name, action, note string, prepare func(*editor) (store.Entry[T], error)) (store.Entry[T], error) {
 	d, err := s.edit(ctx, func(e *editor) error {
 		entry, err := prepare(e)
 		if err != nil {
@@ -113,7 +113,7 @@ func (s Settings[T]) put(ctx context.Context, name, action string, prepare func(
 		if err := invalid(s.kind.check(s.base, e.Defined, entry.Value, append(others, entry.Value))); err != nil {
 			return err
 		}
-		save(e, among, entry, action, "")
+		save(e, among, entry, action, note)
 		return nil
 	})
 	if err != nil {

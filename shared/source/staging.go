@@ -100,6 +100,17 @@ func Listed(entityName string, files []File) *Table {
 	return t
 }
 
+// Only returns a table that has yet to be opened with just the files at some places.
+func (t *Table) Only(places []int) *Table {
+	some := *t
+	some.Files, some.Segments, some.Batches = nil, nil, nil
+	for _, place := range places {
+		some.Files = append(some.Files, t.Files[place])
+	}
+	some.cutListing()
+	return &some
+}
+
 // blobs returns the store that has a file's staged copy.
 func (r *Reader) blobs(file File) store.Blobs {
 	if file.Kept {

@@ -2,8 +2,10 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"github.com/assaydata/assay/shared/entity"
 	"github.com/assaydata/assay/shared/run"
 )
 
@@ -19,6 +21,14 @@ type Change struct {
 	// Fields lists the keys whose values an edit changed. The values may be secrets, and are not logged.
 	Fields []string `json:"fields,omitempty"`
 	Note   string   `json:"note,omitempty"`
+	// Redefined is set for an edit of an entity's field contracts. Only the entity's own log has it, and List leaves it out.
+	Redefined *Redefinition `json:"redefined,omitempty" hidden:"true"`
+}
+
+// Redefinition is an entity's definition on either side of a change.
+type Redefinition struct {
+	Before entity.Definition `json:"before"`
+	After  entity.Definition `json:"after"`
 }
 
 // Changes is the log of who changed what. Entries are only ever added, in the commit of the change itself.
@@ -32,9 +42,12 @@ func (c Changes) shelf(kind, key string) Shelf[Change] {
 // Logging returns the writes that add an entry, to which it gives an id.
 func (c Changes) Logging(ctx context.Context, change Change) ([]Write, error) {
 	change.ID = run.NewID(change.At)
+	own, err := c.shelf(change.Kind, change.Key).Storing(ctx, change.ID, 0, change)
+	if err != nil {
+		return nil, err
+	}
+	change.Redefined = nil
 	general, err := c.shelf("", "").Storing(ctx, change.ID, 0, change)
-	own := general
-	own.Partition = c.shelf(change.Kind, change.Key).Partition
 	return []Write{general, own}, err
 }
 
@@ -44,6 +57,18 @@ func (c Changes) List(ctx context.Context, kind, key, before string, limit int) 
 	changes := make([]Change, len(page))
 	for i := range page {
 		changes[i] = page[i].Value
+		changes[i].Redefined = nil
+	}
+	return changes, err
+}
+
+// Redefinitions returns the entries about one thing that have Redefined set, newest first.
+func (c Changes) Redefinitions(ctx context.Context, kind, key string) (changes []Change, _ error) {
+	all, err := c.shelf(kind, key).All(ctx)
+	for _, entry := range slices.Backward(all) {
+		if entry.Value.Redefined != nil {
+			changes = append(changes, entry.Value)
+		}
 	}
 	return changes, err
 }
