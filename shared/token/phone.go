@@ -1,6 +1,12 @@
 package token
 
-import "github.com/nyaruka/phonenumbers"
+import (
+	"regexp"
+	"strconv"
+	"sync"
+
+	"github.com/nyaruka/phonenumbers"
+)
 
 // validPhone wants a number in international form that its country's numbering plan allows. Without a
 // country code nothing tells a phone number from any other run of digits.
@@ -22,9 +28,40 @@ func parsePhone(text string) (*phonenumbers.PhoneNumber, bool) {
 	digits, ok := dialled(text)
 	if !ok {
 		return nil, false
+	} else if number := plainPhone(digits[1:]); number != nil {
+		return number, true
 	}
 	number, err := phonenumbers.Parse(digits, phonenumbers.UNKNOWN_REGION)
 	return number, err == nil
+}
+
+// nationalPrefixes holds, by country code, what the library may strip from the start of a national number. It is nil where that is nothing.
+var nationalPrefixes = sync.OnceValue(func() map[string]*regexp.Regexp {
+	prefixes := map[string]*regexp.Regexp{}
+	plans, _ := phonenumbers.MetadataCollection() // Without them, the library parses every number.
+	for _, plan := range plans.GetMetadata() {
+		if code := int(plan.GetCountryCode()); plan.GetId() == phonenumbers.GetRegionCodeForCountryCode(code) {
+			if prefixes[strconv.Itoa(code)] = nil; plan.GetNationalPrefixForParsing() != "" {
+				prefixes[strconv.Itoa(code)] = regexp.MustCompile("^(?:" + plan.GetNationalPrefixForParsing() + ")")
+			}
+		}
+	}
+	return prefixes
+})
+
+// plainPhone returns the number that is just a country code and a national number with nothing to strip, or else nil.
+// Nearly every number is of this sort, and parsing one takes twice as long as judging it.
+func plainPhone(digits string) *phonenumbers.PhoneNumber {
+	const longestCode, shortest, longest = 3, 7, 15
+	for length := 1; length <= longestCode && len(digits) >= shortest && len(digits) <= longest; length++ {
+		national := digits[length:]
+		if prefix, known := nationalPrefixes()[digits[:length]]; known && national[0] != '0' && (prefix == nil || !prefix.MatchString(national)) {
+			code, _ := strconv.Atoi(digits[:length])
+			number, _ := strconv.ParseUint(national, 10, 64)
+			return &phonenumbers.PhoneNumber{CountryCode: new(int32(code)), NationalNumber: &number}
+		}
+	}
+	return nil
 }
 
 // dialled returns the plus sign and digits of a tidily punctuated number. The library by itself would
