@@ -22,9 +22,14 @@ type cleaning struct {
 
 // cleaning returns that of a field, or false if no contract judges it.
 func (p *Probe) cleaning(field source.Field) (cleaning, bool) {
+	return p.cleaningAs(field, field.Stored == source.Nested || p.Relation.Table.Loose())
+}
+
+// cleaningAs is cleaning, with a say in whether text may be a list or an object.
+func (p *Probe) cleaningAs(field source.Field, nested bool) (cleaning, bool) {
 	r := p.Relation
 	if cleaner, ok := clean.For(r.Entity, field.Name, r.Table.FieldNames()); ok {
-		return r.cleanTokens(field, cleaner), true
+		return r.cleanTokens(field, cleaner, nested), true
 	}
 	declared := r.Entity.Field(field.Name)
 	if declared.Error == "" || declared.Validation == entity.Unchecked || declared.Type == "" {
@@ -53,9 +58,9 @@ func (p *Probe) cleaning(field source.Field) (cleaning, bool) {
 	return result, true
 }
 
-func (r *Relation) cleanTokens(field source.Field, cleaner *clean.Cleaner) cleaning {
+func (r *Relation) cleanTokens(field source.Field, cleaner *clean.Cleaner, nested bool) cleaning {
 	const valid, invalid, refused = 0, 1, 2
-	text, words, nested := r.written(field), r.Entity.Missing, field.Stored == source.Nested || r.Table.Loose()
+	text, words := r.written(field), r.Entity.Missing
 	verdict := duck.Name(r.define(parsed, field, "contract", func(b *Binding) string {
 		return b.Calls.Call(duck.BigInt, func(args []duck.Vector, out *duck.Vector) {
 			verdicts := duck.Values[int64](*out)

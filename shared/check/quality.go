@@ -182,8 +182,10 @@ func (g grader) grade(e entity.Entity, declared entity.Field) (grade, error) {
 	if len(path) > 0 {
 		result.absent = "NOT coalesce(TRY(" + HasValueAt("("+r.written(field)+")", path) + "), false)"
 	}
-	reached := len(path) == 0 || declared.Token != "" && (field.Stored == source.Nested || r.Table.Loose())
-	if c, judged := g.cleaning(field); judged && reached {
+	// A load stores what JSON nests as text in its Delta table.
+	nested := field.Stored == source.Nested || r.Table.Loose() || r.Table.Schema != nil
+	reached := len(path) == 0 || declared.Token != "" && nested
+	if c, judged := g.cleaningAs(field, nested); judged && reached {
 		result.invalid = append(result.invalid, breach{"(" + c.invalid + ")", field.Name + " " + c.why})
 	} else if stored.bad != "" && declared.Required {
 		result.invalid = append(result.invalid, breach{stored.bad, field.Name + " " + stored.why})

@@ -19,6 +19,8 @@ type Request struct {
 	Proposed *entity.Entity
 	// By is "" when Assay itself asks.
 	By string
+	// Seen, if set, is the watch by which a recalculation was found due. If another has started since, this one is not.
+	Seen *Watch
 }
 
 // The most tasks under way: past MaxBackground Assay starts none of its own, and past MaxTasks nobody can.
@@ -43,7 +45,7 @@ func (m Meter) Open(ctx context.Context, request Request, own func(id string) st
 		writes := []store.Write{listed}
 		if request.Proposed == nil && err == nil {
 			var running *Task
-			if running, writes, err = m.succeed(ctx, &r, writes); running != nil {
+			if running, writes, err = m.succeed(ctx, &r, request.Seen, writes); running != nil {
 				task, fresh = *running, false
 				return err
 			}

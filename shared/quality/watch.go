@@ -58,22 +58,22 @@ func (m Meter) want(ctx context.Context, t Table, at time.Time) error {
 }
 
 // succeed makes a new record its table's recalculation, and adds the write that does so. If one on the same basis is under way, it returns that.
-func (m Meter) succeed(ctx context.Context, r *record, writes []store.Write) (running *Task, _ []store.Write, _ error) {
+func (m Meter) succeed(ctx context.Context, r *record, seen *Watch, writes []store.Write) (running *Task, _ []store.Write, _ error) {
 	w, err := m.watch(ctx, r.Entity)
 	if err != nil {
 		return nil, nil, err
 	}
 	if w.Value.Task != "" {
-		same := w.Value.Basis == r.Table.Basis()
-		last, err := m.end(ctx, w.Value.Task, Aborted, superseded, func(*record) bool { return !same })
+		same, overtaken := w.Value.Basis == r.Table.Basis(), seen != nil && seen.Task != w.Value.Task
+		last, err := m.end(ctx, w.Value.Task, Aborted, superseded, func(*record) bool { return !same && !overtaken })
 		if err != nil {
 			return nil, nil, err
-		} else if last.Status == Running {
+		} else if last.Status == Running || overtaken {
 			return &last.Task, nil, nil
-		} else if same && last.Status == Failed {
-			r.Failures = last.Failures
 		} else if err := m.close(ctx, last); err != nil { // The new task must not count on parts that the last has yet to remove.
 			return nil, nil, err
+		} else if same && last.Status == Failed {
+			r.Failures = last.Failures
 		}
 	}
 	r.Kind, w.Value.Task, w.Value.Basis, w.Value.Started = Recalculation, r.ID, r.Table.Basis(), r.Started

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/assaydata/assay/shared/access"
+	"github.com/assaydata/assay/shared/entity"
 	"github.com/assaydata/assay/shared/pipeline"
 	"github.com/assaydata/assay/shared/quality"
 	"github.com/assaydata/assay/shared/store"
@@ -82,20 +83,26 @@ func (s Quality) startDue(ctx context.Context, thorough bool) error {
 	}
 	var errs []error
 	for _, watch := range watches {
-		entry, found := d.Entities.Find(watch.Entity)
-		if t := (quality.Table{Entity: entry.Value}); found && (thorough || watch.Basis != t.Basis()) {
-			loaded, err := s.lastLoaded(ctx, d, t.Name)
-			due := false
-			if err == nil {
-				due, err = s.Meter().Due(ctx, watch, t, loaded)
-			}
-			if due {
-				_, err = s.start(As(ctx, access.Principal{}), quality.Request{Table: s.tableOf(d, t.Entity)})
-			}
-			errs = append(errs, err)
+		if entry, found := d.Entities.Find(watch.Entity); found && (thorough || watch.Basis != (quality.Table{Entity: entry.Value}).Basis()) {
+			errs = append(errs, s.startIfDue(As(ctx, access.Principal{}), d, entry.Value, watch, thorough))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func (s Quality) startIfDue(ctx context.Context, d *store.Defined, e entity.Entity, watch quality.Watch, sweeping bool) error {
+	loaded, err := s.lastLoaded(ctx, d, e.Name)
+	if err != nil {
+		return err
+	} else if due, err := s.Meter().Due(ctx, watch, quality.Table{Entity: e}, loaded); err != nil || !due {
+		return err
+	}
+	request := quality.Request{Table: s.tableOf(d, e)}
+	if sweeping { // An edit may have come since the catalog was read, and its own recalculation must stand.
+		request.Seen = &watch
+	}
+	_, err = s.start(ctx, request)
+	return err
 }
 
 // lastLoaded returns when one of the latest loads wrote to a table, or the zero time.
