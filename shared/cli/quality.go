@@ -225,11 +225,12 @@ Exit status: 0 if all are VALID, 1 if any has a finding, 2 if they could not be 
 			return err
 		}
 		checked, err := c.CheckRecords(ctx, args[0], records)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		} else if checked[0].State == check.Unchecked {
+		case checked[0].State == check.Unchecked:
 			return fmt.Errorf("%s has no field contracts, so nothing was checked: give a field a `token`, a `type` or `empty: false`", args[0])
-		} else if slices.ContainsFunc(checked, func(r quality.Checked) bool { return r.State != check.Valid }) {
+		case slices.ContainsFunc(checked, func(r quality.Checked) bool { return r.State != check.Valid }):
 			a.status = exitFailed
 		}
 		return format.print(api.CheckedRecords{Items: checked}, func(w io.Writer, f report.Format, style report.Style) error {

@@ -178,6 +178,9 @@ func (m Meter) close(ctx context.Context, r record) error {
 		return err
 	}
 	folders := []string{folderOf(r.ID)}
+	if r.Follows != "" {
+		folders = append(folders, findingsOf(r.Follows))
+	}
 	if r.Status == Done && r.Kind == Recalculation {
 		for some := range slices.Chunk(r.Obsolete, store.MaxWrites) {
 			writes := make([]store.Write, len(some))

@@ -48,8 +48,11 @@ func (m Meter) Findings(ctx context.Context, t Table) (folder string, _ run.Tabl
 	case count == 0:
 		return "quality", table, nil
 	}
-	// It is among the newest run's details, and goes with those.
-	folder = runs[len(runs)-1] + "/" + store.Digest(runs)
+	watch, err := m.Watch(ctx, t.Name)
+	if err != nil {
+		return "", table, err
+	}
+	folder = findingsOf(watch.Task) + "/" + store.Digest(runs)
 	if err := m.Engine.ReadKept(ctx, folder+"/table.json", &table); !errors.Is(err, store.ErrNotFound) {
 		return folder, table, err
 	}
@@ -62,6 +65,9 @@ func (m Meter) Findings(ctx context.Context, t Table) (folder string, _ run.Tabl
 	}
 	return folder, table, m.Engine.Keep(ctx, folder+"/table.json", table)
 }
+
+// findingsOf returns the folder of the tables that are gathered while a recalculation is the newest. The next one removes it.
+func findingsOf(task string) string { return "quality/" + task }
 
 // gather stores the details of some runs as one table.
 func (m Meter) gather(ctx context.Context, db *duck.DB, temp string, runs []string, folder string, table *run.Table) error {

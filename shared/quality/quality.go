@@ -64,7 +64,7 @@ func (t Table) Basis() string {
 // reading stands for the settings that say which records a file holds, and how they are shown.
 func (t Table) reading() string { return store.Digest([]any{t.Source, t.Dialect, t.Timezone, t.Key}) }
 
-func (t Table) inDatabase() bool { return t.Entity.Table+t.Query != "" }
+func (t Table) inDatabase() bool { return t.Table+t.Query != "" }
 
 // Measurable says why the table's stored records cannot be measured, or returns nil.
 func (t Table) Measurable() error {

@@ -95,6 +95,19 @@ func TestAChangeAbortsTheRecalculationUnderWay(t *testing.T) {
 	same(t, quality.Done, r.drive(second).Status)
 }
 
+func TestARecalculationIsDueAgainWhenTheChangeThatAbortedItIsUndone(t *testing.T) {
+	r := newRig(t, threeFiles)
+	r.open(nil)
+	fields := r.table.Fields
+	r.table.Fields = nil
+	same(t, false, r.due())
+	r.table.Fields = fields
+	same(t, true, r.due())
+	_, err := r.Abort(t.Context(), r.open(nil), "not now")
+	must(t, err)
+	same(t, false, r.due())
+}
+
 func TestAPreviewCountsWhatTheChangeThenDoes(t *testing.T) {
 	r := newRig(t, threeFiles)
 	proposed := r.table.Amended([]entity.Field{{Name: "EMAIL", Contract: entity.Contract{Token: "EMAIL", Validation: entity.Strict, Required: true}}, {Name: "name"}})

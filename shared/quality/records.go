@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
+	"strings"
 
 	"github.com/assaydata/assay/shared/check"
 	"github.com/assaydata/assay/shared/duck"
@@ -41,7 +41,7 @@ func (m Meter) Check(ctx context.Context, db *duck.DB, e entity.Entity, records 
 	} else if err := fits(e); err != nil {
 		return nil, err
 	}
-	file, err := m.writeLines(records)
+	file, err := m.writeLines(e, records)
 	if err != nil {
 		return nil, err
 	}
@@ -86,13 +86,22 @@ func explain(c *check.Check, fields []entity.Field, verdicts [][]int16, row int)
 	return record
 }
 
-// writeLines writes the records to a local file, which the caller must remove.
-func (m Meter) writeLines(records []map[string]json.RawMessage) (source.File, error) {
+// writeLines writes what contracts can reach of the records to a local file, which the caller must remove.
+func (m Meter) writeLines(e entity.Entity, records []map[string]json.RawMessage) (source.File, error) {
+	var reached []string
+	for _, field := range e.Judged() {
+		root, _, _ := strings.Cut(field.Name, ".")
+		reached = append(reached, field.Name, root)
+	}
 	var lines bytes.Buffer
 	for _, record := range records {
 		// A record without a value would be taken for a blank line.
 		marked := map[string]json.RawMessage{"(typed record)": json.RawMessage("true")}
-		maps.Copy(marked, record)
+		for name, value := range record {
+			if entity.IndexName(reached, name) >= 0 {
+				marked[name] = value
+			}
+		}
 		if err := json.NewEncoder(&lines).Encode(marked); err != nil {
 			return source.File{}, err
 		}

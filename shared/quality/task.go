@@ -76,6 +76,8 @@ type record struct {
 	// Failures counts the recalculations in a row that have ended in ERROR and calculated nothing. Retry is when the next is due.
 	Failures int       `json:"failures,omitempty"`
 	Retry    time.Time `json:"retry,omitzero"`
+	// Follows is the table's recalculation before it, or "".
+	Follows string `json:"follows,omitempty"`
 	// Obsolete holds the runs of the parts that it has put out of date.
 	Obsolete []string `json:"obsolete,omitempty"`
 

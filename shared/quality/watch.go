@@ -76,6 +76,7 @@ func (m Meter) succeed(ctx context.Context, r *record, seen *Watch, writes []sto
 			r.Failures = last.Failures
 		}
 	}
+	r.Follows = w.Value.Task
 	r.Kind, w.Value.Task, w.Value.Basis, w.Value.Started = Recalculation, r.ID, r.Table.Basis(), r.Started
 	write, err := m.watches().Storing(ctx, w.Key, w.Version, w.Value)
 	return nil, append(writes, write), err
@@ -92,7 +93,7 @@ func (m Meter) Due(ctx context.Context, w Watch, t Table, changed time.Time) (bo
 		if err != nil || last.Status == Running {
 			return false, err
 		}
-		due = due || changed.After(w.Started) || last.Status == Failed && !last.Retry.After(m.Engine.Clock())
+		due = due || last.Message == superseded || changed.After(w.Started) || last.Status == Failed && !last.Retry.After(m.Engine.Clock())
 		// What a picture has found while somebody aborted a task is no reason to undo that.
 		due = due || w.Wanted.After(w.Started) && (last.Status == Done || w.Wanted.After(last.Ended))
 	}

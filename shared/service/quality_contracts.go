@@ -24,11 +24,12 @@ func (p Proposal) check() (problems []rule.Problem) {
 	names := entity.Entity{Fields: p.Fields}.FieldNames()
 	for i, field := range p.Fields {
 		own := clean.CheckContract(field)
-		if field.Name == "" {
+		switch {
+		case field.Name == "":
 			own = problemf("name", "a field needs a name")
-		} else if entity.IndexName(names[:i], field.Name) >= 0 {
+		case entity.IndexName(names[:i], field.Name) >= 0:
 			own = problemf("name", "it is there twice")
-		} else if field.Type != "" && !slices.Contains(entity.Types, field.Type) {
+		case field.Type != "" && !slices.Contains(entity.Types, field.Type):
 			own = problemf("type", "`type` is %.80q: use one of %v", field.Type, entity.Types)
 		}
 		problems = append(problems, under(fmt.Sprintf("fields[%d]", i), field.Name, own)...)

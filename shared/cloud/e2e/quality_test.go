@@ -41,6 +41,7 @@ func TestInterruptionsOfARecalculation(t *testing.T) {
 	}
 	s.deliver(t, "reconcile", "sweep")
 	s.Get(quality).Has("stale", "true", "recalculation.status", "RUNNING", "measurement.filesCalculated", "1")
+	s.Want(201, "POST "+quality+"/pictures", nil).Has("complete", "false", "calculated", "1", "records", "3")
 	must(t, s.Abort(t.Context(), state.Owner))
 	s.deliver(t, "reconcile", "execution-failed", "0mgx41k2a7f3qe", state.Owner, "Assay-run", "Assay-load", "FAILED", "ABORTED")
 	s.Get("/quality/tasks/"+id).Has("status", "ERROR", "filesRead", "1")

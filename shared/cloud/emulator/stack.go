@@ -16,6 +16,7 @@ import (
 
 	"github.com/assaydata/assay/shared/cloud/fault"
 	"github.com/assaydata/assay/shared/load"
+	"github.com/assaydata/assay/shared/quality"
 )
 
 // Stack is a deployed template.
@@ -152,7 +153,7 @@ type Execution struct {
 
 // executionARN tells the machine by the name, since that of a load's execution starts with the load's id.
 func (s *Stack) executionARN(name string) string {
-	if load.IsID(name) {
+	if load.IsID(name) || quality.IsID(name) {
 		return executionARN(s.LoadMachine, name)
 	}
 	return executionARN(s.StateMachine, name)
