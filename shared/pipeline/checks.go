@@ -245,8 +245,7 @@ func (t *table) present(name string) rule.Rule {
 		return r
 	}
 	if root, path := entity.Root(name, t.shaped.Table.FieldNames()); len(path) > 0 {
-		pointer := "/" + strings.Join(path, "/")
-		r.Kind, r.Expression = rule.Expression, fmt.Sprintf("coalesce(trim(json_extract_string(%s::JSON, %s)), '') <> ''", duck.Name(root), duck.Text(pointer))
+		r.Kind, r.Expression = rule.Expression, check.HasValueAt(duck.Name(root), path)
 	}
 	return r
 }
