@@ -19,9 +19,9 @@ const shared = "github.com/assaydata/assay/shared/"
 var floors = [][]string{
 	{"value", "token", "schedule", "entity", "rule", "run", "load", "clean", "access"},
 	{"store", "duck", "keys", "delta", "source", "details", "script", "check", "project"},
-	{"engine", "profile", "notify", "pipeline", "quality"},
+	{"engine", "profile", "notify", "pipeline", "quality", "assistant"},
 	{"service"},
-	{"report", "api", "local", "cloud", "client", "cli", "scenario"},
+	{"report", "api", "site", "local", "cloud", "client", "cli", "scenario"},
 }
 
 // within reports whether a path is one of some packages, or is under one.

@@ -39,6 +39,8 @@ func leastRole(route string) int {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
 	}
 	switch {
+	case path == "/downloads":
+		return 1
 	case path == "/openapi.json" || path == "/health" || under("/auth/"):
 		return 0
 	case method == "POST" && under("/tables/{table}/quality", "/quality"):

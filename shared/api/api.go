@@ -47,6 +47,7 @@ func New(s *service.Service, options Options) http.Handler {
 	srv.api.UseMiddleware(srv.observe, srv.guard)
 	for _, register := range []func(){
 		srv.system, srv.rules, srv.publishing, srv.runs, srv.details, srv.loads, srv.corrections, srv.quality, srv.settings, srv.tokens, srv.notifications,
+		srv.authoring, srv.trends, srv.browser,
 	} {
 		register()
 	}

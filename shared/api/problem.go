@@ -75,7 +75,7 @@ func (p *Problem) write(w http.ResponseWriter) {
 
 var statuses = map[service.Code]int{
 	service.Invalid: http.StatusUnprocessableEntity, service.NotFound: http.StatusNotFound, service.Conflict: http.StatusConflict,
-	service.Unauthenticated: http.StatusUnauthorized, service.Forbidden: http.StatusForbidden,
+	service.Unauthenticated: http.StatusUnauthorized, service.Forbidden: http.StatusForbidden, service.Upstream: http.StatusBadGateway,
 }
 
 // problemOf translates an error. What the caller cannot mend goes to the log, and not to the caller.

@@ -30,8 +30,8 @@ var sqlTypes = map[entity.Type]string{
 	entity.Date: "DATE", entity.Timestamp: "TIMESTAMP WITH TIME ZONE", source.Interval: varchar,
 }
 
-// named returns the fields that the entity speaks of.
-func named(e entity.Entity, present []string) (names []string) {
+// Named returns the fields that the entity speaks of.
+func Named(e entity.Entity, present []string) (names []string) {
 	all := slices.Concat(e.Key, e.FieldNames(), []string{e.Updated})
 	for _, reference := range e.References {
 		all = append(all, reference.Fields...)
@@ -56,7 +56,7 @@ func (s *Shape) compile(p *Probe, out *Output) error {
 			s.place(p, out, stored)
 		}
 	}
-	declared := named(r.Entity, r.Table.FieldNames())
+	declared := Named(r.Entity, r.Table.FieldNames())
 	for _, name := range slices.Concat(r.Table.FieldNames(), declared) {
 		i := entity.IndexName(declared, name)
 		if entity.IndexName(placed, name) >= 0 || entity.SameName(name, load.IngestedAt) || i < 0 && entity.IndexName(s.Feeders, name) >= 0 {

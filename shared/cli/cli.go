@@ -77,7 +77,7 @@ func (a *app) root() *cobra.Command {
 To start:
   assay init *.csv    write assay.yaml, with rules that fit the files
   assay check         run the rules
-  assay serve         run them on their schedules, behind an HTTP API`,
+  assay serve         run them on their schedules, with a web app and an HTTP API`,
 		Version:       a.version,
 		SilenceUsage:  true,
 		SilenceErrors: true,

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assaydata/assay/shared/api"
+	"github.com/assaydata/assay/shared/assistant"
 	"github.com/assaydata/assay/shared/client"
 	"github.com/assaydata/assay/shared/local"
 	"github.com/assaydata/assay/shared/local/post"
@@ -33,14 +34,17 @@ func (a *app) serveCommand() *cobra.Command {
 	flags := serveFlags{logLevel: "info"}
 	cmd := &cobra.Command{
 		Use:   "serve [PATH]",
-		Short: "Run the rules on their schedules, notify, and serve the HTTP API",
-		Long: `Run the project's rules on their schedules, notify, and serve the HTTP API.
+		Short: "Run the rules on their schedules, notify, and serve the web app and the HTTP API",
+		Long: `Run the project's rules on their schedules, notify, and serve the web app and the HTTP API.
 
 Settings from the environment:
   ASSAY_TOKEN           an admin's token, with which to make others
   ASSAY_SMTP_URL        the mail server, such as smtp://user:password@host:587
   ASSAY_OIDC_ISSUER     an OIDC provider whose tokens are accepted,
-  ASSAY_OIDC_CLIENT_ID  and the client for which they must be issued`,
+  ASSAY_OIDC_CLIENT_ID  and the client for which they must be issued
+  ASSAY_ASSISTANT_URL   an OpenAI-compatible endpoint for the rule builder's assistant,
+  ASSAY_ASSISTANT_MODEL the model to ask for,
+  ASSAY_ASSISTANT_KEY   and its key, if it wants one`,
 		Example: `  assay serve --dev
   assay serve /srv/shop --addr :8080 --url https://assay.example.com`,
 		Args: cobra.MaximumNArgs(1),
@@ -131,6 +135,9 @@ func (f serveFlags) settings(p *project.Project, bound *net.TCPAddr) (_ local.Se
 	} else if !bound.IP.IsUnspecified() { // No link can lead to all addresses at once.
 		s.Address = "http://" + bound.String()
 	}
+	if s.Assistant, err = assistant.ReadEndpoint(os.Getenv); err != nil {
+		return s, err
+	}
 	s.OIDC, err = service.ReadOIDC(os.Getenv)
 	return s, err
 }
@@ -149,6 +156,6 @@ func greet(ctx context.Context, s *service.Service, bound *net.TCPAddr) error {
 	slog.Info("serving", "addr", bound.String(), "project", s.Project, "dev", s.Dev)
 	say("Assay is listening on %s", here)
 	say("Sign in: %s%s?code=%s", public, api.SignInPath, code)
-	say("The link gives an admin's token, once, within %.0f minutes. Ctrl+C stops the server.", service.CodeLife.Minutes())
+	say("The link signs in an admin, once, within %.0f minutes. Ctrl+C stops the server.", service.CodeLife.Minutes())
 	return nil
 }

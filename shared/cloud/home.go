@@ -24,6 +24,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
+	"github.com/assaydata/assay/shared/assistant"
 	"github.com/assaydata/assay/shared/cloud/bucket"
 	"github.com/assaydata/assay/shared/cloud/dynamo"
 	"github.com/assaydata/assay/shared/engine"
@@ -51,6 +52,7 @@ type Home struct {
 	bus, secretsPrefix string
 	concurrency        int
 	oidc               service.OIDC
+	assistant          assistant.Endpoint
 	work, details      *bucket.Blobs
 	// function says that this process is one of the stack's functions, and not a user's command.
 	function bool
@@ -65,12 +67,16 @@ func Connect(cfg aws.Config, setting func(name string) string, temp string) (*Ho
 	if table == "" || name == "" {
 		return nil, errors.New("ASSAY_TABLE and ASSAY_BUCKET must be set")
 	}
+	model, err := assistant.ReadEndpoint(setting)
+	if err != nil {
+		return nil, err
+	}
 	oidc, err := service.ReadOIDC(setting)
 	if err != nil {
 		return nil, err
 	}
 	h := &Home{
-		config: cfg, setting: setting, oidc: oidc,
+		config: cfg, setting: setting, oidc: oidc, assistant: model,
 		runs: machine{cfg, setting("ASSAY_STATE_MACHINE")}, loads: machine{cfg, setting("ASSAY_LOAD_MACHINE")},
 		bus: setting("ASSAY_EVENT_BUS"), secretsPrefix: setting("ASSAY_SECRET_PREFIX"),
 	}

@@ -32,7 +32,7 @@ func (h *Home) ports() service.Home {
 			Client: schedulersdk.NewFromConfig(h.config), Name: h.setting("ASSAY_SCHEDULE_GROUP"), Clock: h.Engine.Clock,
 			Target: h.setting("ASSAY_SCHEDULE_TARGET"), Role: h.setting("ASSAY_SCHEDULE_ROLE"), DeadLetters: h.setting("ASSAY_DEAD_LETTERS"),
 		},
-		NoSecrets: true, PoolLimit: poolLimit, Address: h.setting("ASSAY_ADDRESS"), OIDC: h.oidc,
+		NoSecrets: true, PoolLimit: poolLimit, Address: h.setting("ASSAY_ADDRESS"), OIDC: h.oidc, Assistant: h.assistant,
 	}
 	// A command has no limit on the size or the time of an answer, so it streams.
 	if h.function {

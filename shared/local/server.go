@@ -9,12 +9,14 @@ import (
 	"time"
 
 	"github.com/assaydata/assay/shared/api"
+	"github.com/assaydata/assay/shared/site"
+	"github.com/assaydata/assay/web"
 )
 
-// Handler returns the API, and the metrics at /metrics.
+// Handler returns the web app, the API, and the metrics at /metrics.
 func (s *Service) Handler(version string) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("/", api.New(s.Service, api.Options{Version: version, Observe: s.metrics.answered}))
+	mux.Handle("/", site.New(web.Files(), api.New(s.Service, api.Options{Version: version, Observe: s.metrics.answered})))
 	mux.Handle("GET /metrics", s.metrics.handler(s.Service))
 	return mux
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/assaydata/assay/shared/assistant"
 	"github.com/assaydata/assay/shared/local/post"
 	"github.com/assaydata/assay/shared/local/timer"
 	"github.com/assaydata/assay/shared/notify"
@@ -29,6 +30,7 @@ type Settings struct {
 	Dev                 bool
 	Address, AdminToken string
 	OIDC                service.OIDC
+	Assistant           assistant.Endpoint
 }
 
 // Service is the service of a state folder, with its work in the background. It must be stopped before its home is closed.
@@ -62,6 +64,7 @@ func (h *Home) Service(settings Settings) *Service {
 			return post.Sender{SMTP: settings.SMTP, Directory: directory}
 		},
 		Dir: settings.Dir, Project: settings.Project, Dev: settings.Dev, Address: settings.Address, AdminToken: settings.AdminToken, OIDC: settings.OIDC,
+		Assistant: settings.Assistant,
 	}
 	ticks := timer.New(func(ctx context.Context, name string, at time.Time) error {
 		_, err := s.Schedules.Tick(ctx, service.Tick{Schedule: name, Time: at})

@@ -220,28 +220,13 @@ func (v Vetting) loadedFields(ctx context.Context, request Request, index int) [
 
 // sourceFields returns those of the source, or of the last of its files.
 func (v Vetting) sourceFields(ctx context.Context, request Request, index int) (fields []source.Field) {
-	if load.IsWeb(request.Pipeline.Tables[index].From.Source) {
-		return nil
-	}
-	_ = v.Scratch(ctx, func(g Gate) error {
-		fields = g.inspect(request, index, func(t *table) ([]source.Field, error) {
-			t.Snapshot = &delta.Snapshot{}
-			reader, err := t.reader(ctx)
-			if err != nil {
-				return nil, err
-			}
-			reader.Folder = "vetting"
-			listing, err := reader.List(ctx, t.from())
-			if err != nil {
-				return nil, err
-			} else if t.fromFiles() && len(listing.Files) > 1 {
-				listing = source.Listed(t.Into, listing.Files[len(listing.Files)-1:])
-			}
-			err = reader.Open(ctx, t.from(), listing, t.wantedNames())
-			return listing.Fields, err
+	t := &table{work: &work{Request: request}, Table: request.Pipeline.Tables[index], extracted: extracted{Snapshot: &delta.Snapshot{}}}
+	if t.entity = entity.Named(request.Entities, t.Into); !load.IsWeb(t.From.Source) {
+		_ = v.Scratch(ctx, func(g Gate) (err error) {
+			fields, err = g.Engine.Peek(ctx, request.Dir, t.from(), t.wantedNames())
+			return err
 		})
-		return nil
-	})
+	}
 	return fields
 }
 

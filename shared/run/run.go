@@ -94,6 +94,9 @@ type Standing struct {
 	Started time.Time `json:"started"`
 }
 
+// Stands reports whether the run sets its rule's status.
+func (r Run) Stands() bool { return !r.Trial && r.Trigger != Pipeline && r.Trigger != Quality }
+
 // Standing returns the standing that the run gives its rule.
 func (r Run) Standing() Standing {
 	return Standing{r.Rule.ID, r.ID, r.Entity, r.Status, r.Trigger, r.Started}

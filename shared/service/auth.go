@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
 
 	"github.com/assaydata/assay/shared/access"
 	"github.com/assaydata/assay/shared/store"
@@ -21,6 +22,7 @@ type Auth struct {
 
 	discovery sync.Mutex
 	verifier  *oidc.IDTokenVerifier
+	endpoint  oauth2.Endpoint
 }
 
 // tokenRecord is stored under the token's id.

@@ -22,6 +22,8 @@ const (
 	Conflict
 	Unauthenticated
 	Forbidden
+	// Upstream is a failure of someone else's service, in words that the caller may see.
+	Upstream
 )
 
 // Fault is an error that the caller can mend. Each way in translates it once. Any other error is Assay's own, or its home's.

@@ -47,16 +47,22 @@ type claims struct {
 	Username string `json:"username"`
 }
 
+var providerClient = &http.Client{Timeout: 10 * time.Second}
+
+func providerUnavailable(cause error) error {
+	return fmt.Errorf("the OIDC provider is %w: %w", store.ErrUnavailable, cause)
+}
+
 func (a *Auth) oidcVerifier(ctx context.Context) (*oidc.IDTokenVerifier, error) {
 	a.discovery.Lock()
 	defer a.discovery.Unlock()
 	if a.verifier == nil {
-		provider, err := oidc.NewProvider(oidc.ClientContext(ctx, &http.Client{Timeout: 10 * time.Second}), a.OIDC.Issuer)
+		provider, err := oidc.NewProvider(oidc.ClientContext(ctx, providerClient), a.OIDC.Issuer)
 		if err != nil {
-			return nil, fmt.Errorf("the OIDC provider is %w: %w", store.ErrUnavailable, err)
+			return nil, providerUnavailable(err)
 		}
 		// authenticateOIDC checks the client.
-		a.verifier = provider.Verifier(&oidc.Config{SkipClientIDCheck: true, Now: a.Engine.Clock})
+		a.verifier, a.endpoint = provider.Verifier(&oidc.Config{SkipClientIDCheck: true, Now: a.Engine.Clock}), provider.Endpoint()
 	}
 	return a.verifier, nil
 }
@@ -73,7 +79,7 @@ func (a *Auth) authenticateOIDC(ctx context.Context, bearer string) (who access.
 	}
 	switch {
 	case err != nil && strings.Contains(err.Error(), "fetching keys"): // The library gives only its text.
-		return who, fmt.Errorf("the OIDC provider is %w: %w", store.ErrUnavailable, err)
+		return who, providerUnavailable(err)
 	case err != nil:
 		return who, refuse(Unauthenticated, "the token is not valid: %.200v", err)
 	case !slices.Contains(token.Audience, a.OIDC.ClientID) && (c.TokenUse != "access" || c.ClientID != a.OIDC.ClientID):

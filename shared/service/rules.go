@@ -79,14 +79,16 @@ func (s Rules) changeRule(ctx context.Context, name string, f func(*editor, Kept
 
 // Create saves a custom rule as a draft, and deploys one of any other kind.
 func (s Rules) Create(ctx context.Context, r rule.Rule) (RuleView, error) {
-	return s.change(ctx, func(e *editor) (string, error) {
-		if r.Disabled {
-			return "", refuseField(Invalid, "disabled", "a new rule is enabled: disable it afterwards, with a reason")
-		} else if r.Kind == rule.Custom {
-			return s.addDraft(ctx, e, r, "")
-		}
-		return s.addRule(ctx, e, r, "created", "")
-	})
+	return s.change(ctx, func(e *editor) (string, error) { return s.create(ctx, e, r) })
+}
+
+func (s Rules) create(ctx context.Context, e *editor, r rule.Rule) (string, error) {
+	if r.Disabled {
+		return "", refuseField(Invalid, "disabled", "a new rule is enabled: disable it afterwards, with a reason")
+	} else if r.Kind == rule.Custom {
+		return s.addDraft(ctx, e, r, "")
+	}
+	return s.addRule(ctx, e, r, "created", "")
 }
 
 func (s Rules) addDraft(ctx context.Context, e *editor, r rule.Rule, note string) (string, error) {

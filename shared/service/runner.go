@@ -69,6 +69,14 @@ func (s *Runner) Start(ctx context.Context, request Request) (Started, error) {
 	if selection, err = selection.WithoutUnloaded(ctx, s.Engine); err != nil || len(selection.rules) == 0 {
 		return Started{Notes: selection.Notes}, err
 	}
+	return s.start(ctx, d, selection, func(r *run.Run) {
+		// What was true at another time says nothing of how the rule stands, and is no recovery.
+		r.Draft, r.Trial = draft, r.Trial || request.Trigger == "" && !request.Now.IsZero()
+	})
+}
+
+// start records and launches a run of each selected rule, once mark has said what sort it is.
+func (s *Runner) start(ctx context.Context, d *store.Defined, selection Selection, mark func(*run.Run)) (Started, error) {
 	runs, err := Checks{s.runs, s.Executor, s.Engine.Clock}.prepare(ctx, selection, func(r rule.Rule) string {
 		return r.Entity + "\x00" + store.FoldKey(r.Args.Pool())
 	})
@@ -76,14 +84,13 @@ func (s *Runner) Start(ctx context.Context, request Request) (Started, error) {
 		return Started{}, err
 	}
 	for i := range runs {
-		runs[i].Draft, runs[i].Rule = draft, withInterpreter(d, runs[i].Rule)
-		// What was true at another time says nothing of how the rule stands, and is no recovery.
-		runs[i].Trial = runs[i].Trial || request.Trigger == "" && !request.Now.IsZero()
+		runs[i].Rule = withInterpreter(d, runs[i].Rule)
+		mark(&runs[i])
 	}
 	ctx = context.WithoutCancel(ctx)
 	for _, together := range ByExecution(runs) {
 		pool := store.FoldKey(together[0].Rule.Args.Pool())
-		if err := s.open(ctx, together, ticket{Pool: pool, Debug: request.Debug}); err != nil {
+		if err := s.open(ctx, together, ticket{Pool: pool, Debug: selection.request.Debug}); err != nil {
 			return Started{}, fmt.Errorf("cannot record the runs: %w", err)
 		}
 	}

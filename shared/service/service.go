@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/assaydata/assay/shared/access"
+	"github.com/assaydata/assay/shared/assistant"
 	"github.com/assaydata/assay/shared/details"
 	"github.com/assaydata/assay/shared/duck"
 	"github.com/assaydata/assay/shared/engine"
@@ -51,16 +52,19 @@ type Home struct {
 	NoSecrets bool
 	// PoolLimit is the limit of a pool for which none has been set.
 	PoolLimit int
-	// Address is where people reach the API, for the links in messages. It may be "".
+	// Address is where people reach the web app, for the links in messages. It may be "".
 	Address string
 	// AdminToken, if set, is accepted as an admin's token.
 	AdminToken string
 	OIDC       OIDC
+	Assistant  assistant.Endpoint
 }
 
 // Service is the use cases. They are safe for concurrent use, also by many processes on one store.
 type Service struct {
 	Rules       Rules
+	Authoring   Authoring
+	Trends      Trends
 	Entities    Settings[entity.Entity]
 	Runtimes    Settings[rule.Runtime]
 	Pools       Settings[rule.Pool]
@@ -119,6 +123,7 @@ func New(home Home) *Service {
 		Launch: func(ctx context.Context, job engine.Job) error { return b.Loader.Launch(ctx, job) },
 		Alive:  func(ctx context.Context, owner string) (bool, error) { return b.Loader.Alive(ctx, owner) },
 	}
+	s.Authoring, s.Trends = Authoring{s.Rules, s.Runner}, Trends{s.Rules}
 	s.Loads = Loads{b, s.Gate}
 	s.Corrections = Corrections{s.Loads}
 	s.Outside, s.History, s.Schedules = Outside{s.Runner}, History{s.Runner}, Schedules{s.Runner, s.Loads}
@@ -129,9 +134,9 @@ func (b *base) link(id string) string {
 	if b.Address == "" {
 		return ""
 	} else if load.IsID(id) {
-		return b.Address + "/api/loads/" + url.PathEscape(id)
+		return b.Address + "/loads/" + url.PathEscape(id)
 	}
-	return b.Address + "/api/runs/" + url.PathEscape(id)
+	return b.Address + "/runs/" + url.PathEscape(id)
 }
 
 // details returns the reader of details, which is opened when it is first needed.

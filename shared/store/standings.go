@@ -42,7 +42,7 @@ func (h Runs) Standing(ctx context.Context, ruleID string) (run.Standing, error)
 }
 
 func (h Runs) enterStandings(ctx context.Context, r run.Run) ([]Write, error) {
-	if r.Trial || r.Trigger == run.Pipeline || r.Trigger == run.Quality {
+	if !r.Stands() {
 		return nil, nil
 	}
 	write, err := h.standings().Storing(ctx, standingsPrefix(r.Rule.ID)+r.ID, AnyVersion, r.Standing())
