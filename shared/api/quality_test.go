@@ -139,3 +139,17 @@ func TestEveryEditOfContractsIsInTheHistory(t *testing.T) {
 	s.Want(200, restore+"?version="+version, nil).Has("definition.fields", "[map[description:Ours name:id type:integer]]", "definition.description", "No contract")
 	s.Want(409, restore, nil)
 }
+
+func TestQualityNeverVouchesForWhatItHasNotJudged(t *testing.T) {
+	s := newShop(t)
+	const project = "entities:\n  t: {source: t.csv, fields: {email: {token: EMAIL}, findings: {token: IP}}}\n  n: {source: t.csv, fields: {contact.age: {type: integer}}}\n"
+	s.Put(t, "t.csv", "email,findings\na@example.com,x\n")
+	s.apply(200, project)
+	s.Want(422, "POST /tables/n/records/check", `{"records": [{"contact": {"age": "abc"}}]}`)
+	s.Ended("/quality/tasks/" + s.Want(202, "POST /tables/t/quality/recalculations", nil).Text("id"))
+	s.Get("/tables/t/quality/findings").Has("items.0.findings", "findings is not a valid IP")
+	s.Want(201, "POST /tables/t/quality/pictures", nil).Has("coverage", "1", "stale", "false")
+	s.Put(t, "u.csv", "email,findings\n")
+	s.apply(200, strings.Replace(project, "t.csv", "u.csv", 1))
+	s.Get("/tables/t/quality/pictures").Has("items.0.stale", "true")
+}

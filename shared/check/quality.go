@@ -42,11 +42,6 @@ func Move(from, to State) string { return fmt.Sprintf("%s would become %s", from
 // MissingVerdict is that of a field's probe on a record without a value that it needs. Any later one is for an invalid value.
 const MissingVerdict = FirstReason
 
-// HasValueAt returns the SQL that is true where a nested value, given as SQL, has something at a path.
-func HasValueAt(nested string, path []string) string {
-	return fmt.Sprintf("coalesce(trim(json_extract_string(%s::JSON, %s)), '') <> ''", nested, duck.Text("/"+strings.Join(path, "/")))
-}
-
 // breach is one way of breaking a contract: SQL that is true where it is so, and what to say of it.
 type breach struct{ sql, says string }
 
@@ -54,7 +49,7 @@ type breach struct{ sql, says string }
 type grade struct {
 	field   source.Field
 	invalid []breach
-	// absent is the SQL that is true where there is no value, or "" if the data gives no way to judge the field.
+	// absent is the SQL that is true where there is no value.
 	absent string
 }
 
@@ -82,7 +77,8 @@ func grading(c *compiler, p *Probe) error {
 	for _, b := range slices.Concat(all.invalid, all.missing) {
 		findings = append(findings, fmt.Sprintf("CASE WHEN %s THEN %s END", b.sql, duck.Text(b.says)))
 	}
-	p.Shown = append(p.Shown, Shown{Name: "findings", SQL: "concat_ws('; ', " + strings.Join(append(findings, "NULL"), ", ") + ")"})
+	// It comes first, so that a field with its name is the one that is renamed.
+	p.Shown = slices.Insert(p.Shown, 0, Shown{Name: "findings", SQL: "concat_ws('; ', " + strings.Join(append(findings, "NULL"), ", ") + ")"})
 	p.when(anyOf(all.invalid), p.reason("%s", Invalid))
 	p.when(anyOf(all.missing), p.reason("%s", Incomplete))
 	return nil
@@ -140,13 +136,10 @@ func (g grader) gradeAll(e entity.Entity) (all graded, _ error) {
 		for _, b := range one.invalid {
 			p.when(b.sql, p.reason("%s", b.says))
 		}
-		switch all.invalid = append(all.invalid, one.invalid...); {
-		case one.absent == "":
-			p.otherwise = fmt.Sprint(OutsideRule)
-		case declared.Required:
+		if all.invalid = append(all.invalid, one.invalid...); declared.Required {
 			p.when(one.absent, MissingVerdict)
 			all.missing = append(all.missing, missing)
-		default:
+		} else {
 			p.when(one.absent, Skipped)
 		}
 		if one.field.Name != "" {
@@ -179,18 +172,20 @@ func (g grader) grade(e entity.Entity, declared entity.Field) (grade, error) {
 
 	stored := r.stored(field)
 	result := grade{field: field, absent: stored.missing}
-	if len(path) > 0 {
-		result.absent = "NOT coalesce(TRY(" + HasValueAt("("+r.written(field)+")", path) + "), false)"
-	}
 	// A load stores what JSON nests as text in its Delta table.
 	nested := field.Stored == source.Nested || r.Table.Loose() || r.Table.Schema != nil
-	reached := len(path) == 0 || declared.Token != "" && nested
-	if c, judged := g.cleaningAs(field, nested); judged && reached {
+	if len(path) > 0 || nested && declared.Token != "" {
+		result.absent = r.absentAt(field, path)
+	}
+	// A record must not pass for valid under a term that nothing judges.
+	terms := declared
+	if terms.Required = false; len(path) > 0 && terms.Judged() && (declared.Token == "" || !nested) {
+		return grade{}, fmt.Errorf("the contract of %s cannot be judged inside %s: give it a field of its own with a transform, or `validation: NONE`", declared.Name, field.Name)
+	}
+	if c, judged := g.cleaningAs(field, nested); judged && (len(path) == 0 || declared.Token != "") {
 		result.invalid = append(result.invalid, breach{"(" + c.invalid + ")", field.Name + " " + c.why})
 	} else if stored.bad != "" && declared.Required {
 		result.invalid = append(result.invalid, breach{stored.bad, field.Name + " " + stored.why})
-	} else if !reached && !declared.Required {
-		result.absent = ""
 	}
 	g.known[key] = result
 	return result, nil

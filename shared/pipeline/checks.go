@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/assaydata/assay/shared/check"
-	"github.com/assaydata/assay/shared/duck"
 	"github.com/assaydata/assay/shared/engine"
 	"github.com/assaydata/assay/shared/entity"
 	"github.com/assaydata/assay/shared/load"
@@ -198,9 +197,9 @@ func (t *table) gate(kind rule.Kind, forced bool, r rule.Rule) planned {
 func (t *table) planKeys() (checks []planned) {
 	merging, wanted := t.Mode == load.Merge, required(t.entity, t.Snapshot.Required)
 	for _, name := range wanted {
-		r := t.present(name)
+		r := rule.Rule{Fields: []string{name}}
 		c := t.gate(rule.NotNull, mustHave(t.Table, t.entity, t.Snapshot.Required, name), r)
-		if c.Name != "" && r.Kind == "" && t.shaped != nil {
+		if c.Name != "" && t.shaped != nil && entity.IndexName(t.shaped.Table.FieldNames(), name) >= 0 {
 			c.Rule, c.Fields, c.uncorrected = load.NotNull, r.Fields, t.uncorrected
 		}
 		checks = append(checks, c)
@@ -236,18 +235,6 @@ func required(e entity.Entity, stored []string) (names []string) {
 // mustHave reports whether the table itself cannot do without a value in one of those.
 func mustHave(table load.Table, e entity.Entity, stored []string, name string) bool {
 	return table.Mode == load.Merge && entity.IndexName(e.Key, name) >= 0 || entity.IndexName(stored, name) >= 0
-}
-
-// present returns the rule that wants a value under a declared name, which may lead into a nested field.
-func (t *table) present(name string) rule.Rule {
-	r := rule.Rule{Fields: []string{name}}
-	if t.shaped == nil {
-		return r
-	}
-	if root, path := entity.Root(name, t.shaped.Table.FieldNames()); len(path) > 0 {
-		r.Kind, r.Expression = rule.Expression, check.HasValueAt(duck.Name(root), path)
-	}
-	return r
 }
 
 func (t *table) planReferences() []planned {

@@ -40,8 +40,7 @@ func (m Meter) Findings(ctx context.Context, t Table) (folder string, _ run.Tabl
 	measured, _, _ := s.measure(t)
 	switch count := measured.Calculated - measured.States.Valid; {
 	case !measured.Complete:
-		return "", table, refuse("%d of the %d files of %s are calculated under its present contracts, so its findings are not all known: recalculate it first",
-			measured.FilesCalculated, measured.Files, t.Name)
+		return "", table, refuse("not all of %s is calculated under its present contracts, so its findings are not all known: recalculate it first", t.Name)
 	case count > MaxFindings:
 		return "", table, refuse("%d records of %s have findings, and at most %d are listed together: the details of these runs have them: %.2000s",
 			count, t.Name, MaxFindings, strings.Join(runs, ", "))

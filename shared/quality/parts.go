@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/assaydata/assay/shared/check"
 	"github.com/assaydata/assay/shared/entity"
 	"github.com/assaydata/assay/shared/run"
@@ -46,7 +48,12 @@ func byField(e entity.Entity, grades []run.FieldGrades) map[string]run.FieldGrad
 func stamps(t Table, listing *source.Table) []string {
 	all, shared := make([]string, len(listing.Files)), store.Digest([]any{t.reading(), listing.Schema})
 	for i, file := range listing.Files {
-		all[i] = store.Digest([]any{shared, file.Name, file.Version, file.Object, file.End, file.Partition})
+		// An archive can put a file in the place of another with its size and its time, but not with this one.
+		var changed unix.Stat_t
+		if file.Path != "" && listing.Schema == nil {
+			_ = unix.Stat(file.Path, &changed) // Reading it will say what is wrong.
+		}
+		all[i] = store.Digest([]any{shared, file.Name, file.Version, changed.Ctim.Nano(), file.Object, file.End, file.Partition})
 	}
 	return all
 }

@@ -16,11 +16,12 @@ import (
 
 // Picture is a measurement that has been saved.
 type Picture struct {
-	ID     string    `json:"id"`
-	Entity string    `json:"entity"`
-	At     time.Time `json:"at"`
-	By     string    `json:"by"`
-	Stale  bool      `json:"stale" doc:"The entity's definition is no longer the one that it was taken under."`
+	ID      string    `json:"id"`
+	Entity  string    `json:"entity"`
+	At      time.Time `json:"at"`
+	By      string    `json:"by"`
+	Stale   bool      `json:"stale" doc:"The entity's definition is no longer the one that it was taken under, or its source is another."`
+	Reading string    `json:"readingId" doc:"Stands for the source, its dialect, the zone and the key."`
 	Measurement
 	Contracts *entity.Definition `json:"definition,omitempty" doc:"The one that it was taken under. Not in lists."`
 }
@@ -53,7 +54,7 @@ func (m Meter) Take(ctx context.Context, t Table, by string, scratch Scratch) (P
 			measurement.cover(seen + rest)
 		}
 	}
-	p := Picture{ID: run.NewID(now), Entity: t.Name, At: now, By: by, Measurement: measurement, Contracts: new(t.Definition())}
+	p := Picture{ID: run.NewID(now), Entity: t.Name, At: now, By: by, Reading: t.reading(), Measurement: measurement, Contracts: new(t.Definition())}
 	if !p.Complete {
 		if err := m.want(ctx, t, now); err != nil {
 			return p, err
@@ -102,17 +103,21 @@ func (m Meter) execute(ctx context.Context, id, by string, job engine.Job) (run.
 // Picture returns one of an entity's, or store.ErrNotFound.
 func (m Meter) Picture(ctx context.Context, e entity.Entity, id string) (Picture, error) {
 	found, err := m.pictures(e.Name).Get(ctx, id)
-	found.Value.Stale = found.Value.Definition != DefinitionID(e.Definition())
-	return found.Value, err
+	return found.Value.against(e), err
+}
+
+// against marks a picture that is not of an entity as it now is.
+func (p Picture) against(e entity.Entity) Picture {
+	p.Stale = p.Definition != DefinitionID(e.Definition()) || p.Reading != Table{Entity: e}.reading()
+	return p
 }
 
 // Pictures returns up to limit of an entity's before the one with an id, the newest first.
 func (m Meter) Pictures(ctx context.Context, e entity.Entity, before string, limit int) ([]Picture, error) {
 	page, err := m.pictures(e.Name).Page(ctx, store.Query{Descending: true, After: before, Limit: limit})
-	pictures, present := make([]Picture, len(page)), DefinitionID(e.Definition())
+	pictures := make([]Picture, len(page))
 	for i := range page {
-		pictures[i] = page[i].Value
-		pictures[i].Stale = pictures[i].Definition != present
+		pictures[i] = page[i].Value.against(e)
 	}
 	return pictures, err
 }
@@ -122,7 +127,7 @@ type Comparison struct {
 	From Picture `json:"from"`
 	To   Picture `json:"to"`
 	// Comparable says that a change of score is one of the data.
-	Comparable bool          `json:"comparable" doc:"Both are complete and under one definition, so that a change of score is one of the data."`
+	Comparable bool          `json:"comparable" doc:"Both are complete, of one source and under one definition, so that a change of score is one of the data."`
 	Change     *float64      `json:"change" doc:"The later score less the earlier, or null if either is."`
 	Fields     []FieldChange `json:"fields"`
 }
@@ -139,7 +144,7 @@ type FieldChange struct {
 // Compare sets one picture against another.
 func Compare(from, to Picture) Comparison {
 	return Comparison{
-		From: from, To: to, Comparable: from.Complete && to.Complete && from.Definition == to.Definition,
+		From: from, To: to, Comparable: from.Complete && to.Complete && from.Definition == to.Definition && from.Reading == to.Reading,
 		Change: difference(from.Score, to.Score), Fields: compareFields(*from.Contracts, *to.Contracts, from.Fields, to.Fields),
 	}
 }
