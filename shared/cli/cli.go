@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assaydata/assay/shared/client"
 	"github.com/assaydata/assay/shared/project"
 	"github.com/assaydata/assay/shared/report"
 	"github.com/assaydata/assay/shared/service"
@@ -129,13 +130,16 @@ func (a *app) versionCommand() *cobra.Command {
 }
 
 func (a *app) schemaCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "schema", Short: "Print the JSON Schema of the project file, for editors", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			_, err := os.Stdout.Write(project.Schema())
-			return err
-		},
+	cmd := &cobra.Command{Use: "schema", Short: "Print the JSON Schema of the project file, for editors", Args: cobra.NoArgs}
+	openAPI := cmd.Flags().Bool("openapi", false, "print the OpenAPI document of the HTTP API in its place")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *openAPI {
+			return a.withClient(cmd.Context(), needNothing, func(c *client.Client) error { return copyTo(os.Stdout)(c.OpenAPI(cmd.Context())) })
+		}
+		_, err := os.Stdout.Write(project.Schema())
+		return err
 	}
+	return cmd
 }
 
 // load reads the project that a command's optional PATH names, or else the flag.

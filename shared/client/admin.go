@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"io"
 	"net/http"
 
 	"github.com/assaydata/assay/shared/access"
@@ -76,4 +77,9 @@ func (c *Client) Outbox(ctx context.Context) (api.Outbox, error) {
 func (c *Client) TestNotification(ctx context.Context, name string) ([]notify.Attempt, error) {
 	tried, err := post[api.Tried](ctx, c, "/test-notification", api.Trial{Name: name})
 	return tried.Attempts, err
+}
+
+// OpenAPI streams the document that describes the API.
+func (c *Client) OpenAPI(ctx context.Context) (io.ReadCloser, error) {
+	return c.download(ctx, "/openapi.json", nil)
 }
