@@ -5,5 +5,11 @@ export default defineConfig({
   plugins: [react()],
   // The server puts a new nonce in its place for each page.
   html: { cspNonce: "ASSAY_NONCE" },
-  build: { reportCompressedSize: false, modulePreload: { polyfill: false }, license: { fileName: "assets/licenses.md" } },
+  // These browsers have light-dark(), which must stay as it is written.
+  build: {
+    target: ["chrome123", "firefox120", "safari17.5"],
+    reportCompressedSize: false,
+    modulePreload: { polyfill: false },
+    license: { fileName: "assets/licenses.md" },
+  },
 });
