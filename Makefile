@@ -6,10 +6,13 @@ need = PATH="$$(scripts/need $(1))" &&
 # Settings for synth and deploy, such as CDK_ARGS='-c sourceBuckets=lake'. deploy takes the CDK command's other options too.
 CDK_ARGS ?=
 
+# Options for serve, such as SERVE_ARGS='--addr 127.0.0.1:9000'.
+SERVE_ARGS ?=
+
 # These tests watch the functions' calls, inject faults, or have a function reach this machine. Only the built-in emulator allows that.
 NEED_PROXY = Service|Faults|Interruptions|Starts|Postgres|Memory|Gibibyte|LongKeys|OwnBytes|Relay
 
-.PHONY: build build-lambdas demo test test-go test-aws test-localstack synth deploy lint clean
+.PHONY: build build-lambdas demo serve web screenshots test test-go test-web test-aws test-localstack synth deploy lint clean
 
 # test-aws and synth both write cdk.out/, and Go uses every core anyway.
 .NOTPARALLEL:
@@ -24,7 +27,27 @@ build-lambdas:
 demo: build
 	@$(call need,python) bin/assay check examples/shop --fail-on error
 
-test: test-go test-aws
+# The example is copied, so each start has the same history and examples/ stays as it is.
+serve: build
+	@rm -rf build/shop && mkdir -p build
+	@$(call need,python) scripts/example-history build/shop && bin/assay serve build/shop --dev --log-level warn $(SERVE_ARGS)
+
+web/node_modules: web/package-lock.json
+	@$(call need,node) npm --prefix web ci --no-audit --no-fund --loglevel error && touch $@
+
+# The types come from a binary, which must then be built again to have the new app in it.
+web: build web/node_modules
+	@$(call need,node) scripts/web
+	@$(MAKE) --no-print-directory build
+
+screenshots: build web/node_modules
+	@$(call need,node python chromium) npm --prefix web run --silent screenshots
+
+test: test-go test-web test-aws
+
+test-web: build web/node_modules
+	@$(call need,node) scripts/web --check
+	@$(call need,node python chromium) scripts/without-aws npm --prefix web test --silent
 
 test-go:
 	@$(call need,go gcc postgres node python deltalake pandas) scripts/without-aws scripts/with-postgres go test ./...
@@ -43,8 +66,8 @@ synth: build-lambdas
 deploy: build-lambdas
 	scripts/cdk deploy $(CDK_ARGS)
 
-lint:
-	@$(call need,go gcc golangci-lint shellcheck ruff mypy) scripts/lint
+lint: web/node_modules
+	@$(call need,go gcc node golangci-lint shellcheck ruff mypy) scripts/lint
 
 clean:
 	rm -rf bin build cdk.out

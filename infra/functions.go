@@ -88,6 +88,9 @@ func (s *stack) environment(f function) *map[string]*string {
 	case "summarize":
 		env["ASSAY_CONCURRENCY"] = concurrency
 	}
+	if f.name == "api" && s.assistantURL != "" {
+		env["ASSAY_ASSISTANT_URL"], env["ASSAY_ASSISTANT_MODEL"] = &s.assistantURL, &s.assistantModel
+	}
 	if f.runsRules || f.serves {
 		env["ASSAY_PYTHON_FUNCTION"] = s.functions[python.name].FunctionName()
 	}

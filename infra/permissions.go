@@ -14,6 +14,10 @@ func (s *stack) functionPermissions(f function, logs awslogs.LogGroup) []stateme
 	if f.runsRules {
 		all = append(all, s.runPython()...)
 	}
+	if f.name == "api" && s.assistantURL != "" {
+		key := allow(s.arn("secretsmanager", "secret:"+s.secretPrefix()+"ASSAY_ASSISTANT_KEY-??????"), "secretsmanager:GetSecretValue")
+		all = append(all, key) // Secrets Manager ends each ARN with six characters of its own.
+	}
 	if f.takesEvents {
 		all = append(all, allow(*s.unhandled.QueueArn(), "sqs:SendMessage"))
 	}

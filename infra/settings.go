@@ -18,14 +18,15 @@ import (
 type settings struct {
 	name string
 	// sources may be read, and tables also written. readable is the two together.
-	sources, tables, readable []sourceBucket
-	sourceKeyArns             []string
-	concurrency               int
-	logRetentionDays          int
-	alarmEmail                string
-	vpcID                     string
-	subnetIDs                 []string
-	securityGroupIDs          []string
+	sources, tables, readable    []sourceBucket
+	sourceKeyArns                []string
+	concurrency                  int
+	logRetentionDays             int
+	alarmEmail                   string
+	assistantURL, assistantModel string
+	vpcID                        string
+	subnetIDs                    []string
+	securityGroupIDs             []string
 }
 
 // A sourceBucket may be read below its prefixes, each of which ends in a slash, or anywhere if it has none.
@@ -71,9 +72,11 @@ var (
 		regexp.MustCompile(`^arn:aws[a-z-]*:kms:[a-z0-9-]+:\d{12}:key/[A-Za-z0-9-]+$`),
 		"the ARN of a KMS key (an alias will not do)",
 	}
-	vpcForm    = form{regexp.MustCompile(`^vpc-[0-9a-f]{8,17}$`), "an id such as vpc-0123456789abcdef0"}
-	subnetForm = form{regexp.MustCompile(`^subnet-[0-9a-f]{8,17}$`), "an id such as subnet-0123456789abcdef0"}
-	groupForm  = form{regexp.MustCompile(`^sg-[0-9a-f]{8,17}$`), "an id such as sg-0123456789abcdef0"}
+	addressForm = form{regexp.MustCompile(`^https://[^\s@/]+(/\S*)?$`), "an address such as https://models.example.com/v1"}
+	modelForm   = form{regexp.MustCompile(`^\S{1,200}$`), "the name of a model"}
+	vpcForm     = form{regexp.MustCompile(`^vpc-[0-9a-f]{8,17}$`), "an id such as vpc-0123456789abcdef0"}
+	subnetForm  = form{regexp.MustCompile(`^subnet-[0-9a-f]{8,17}$`), "an id such as subnet-0123456789abcdef0"}
+	groupForm   = form{regexp.MustCompile(`^sg-[0-9a-f]{8,17}$`), "an id such as sg-0123456789abcdef0"}
 )
 
 // readSettings reports all the mistakes at once.
@@ -89,6 +92,8 @@ func readSettings(context map[string]any) (settings, error) {
 		concurrency:      r.number("concurrency", 200),
 		logRetentionDays: r.number("logRetentionDays", 30),
 		alarmEmail:       r.email("alarmEmail"),
+		assistantURL:     r.text("assistantUrl", "", addressForm),
+		assistantModel:   r.text("assistantModel", "", modelForm),
 		vpcID:            r.text("vpcId", "", vpcForm),
 		subnetIDs:        r.list("subnetIds", 16, subnetForm),
 		securityGroupIDs: r.list("securityGroupIds", 5, groupForm),
@@ -107,6 +112,9 @@ func readSettings(context map[string]any) (settings, error) {
 	}
 	if len(s.sourceKeyArns) > 0 && len(s.readable) == 0 {
 		r.refuse("sourceKeyArns", "needs sourceBuckets or tableBuckets")
+	}
+	if (s.assistantURL == "") != (s.assistantModel == "") {
+		r.refuse("assistantUrl", "goes together with assistantModel")
 	}
 	if s.vpcID != "" && len(s.subnetIDs) == 0 {
 		r.refuse("vpcId", "needs subnetIds")

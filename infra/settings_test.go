@@ -36,6 +36,8 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		{"concurrency", "10001", "setting concurrency: 10001 is not from 1 to 10000"},
 		{"logRetentionDays", 10.0, "setting logRetentionDays: 10 is not one of [1 3 5 7 14 30 "},
 		{"alarmEmail", "Ops <ops@example.com>", "is not one email address"},
+		{"assistantUrl", "http://models.example.com", "is not an address such as https://"},
+		{"assistantModel", "small", "setting assistantUrl: goes together with assistantModel"},
 		{"vpcId", "main", `setting vpcId: "main" is not an id such as vpc-`},
 		{"vpcId", "vpc-0123abcd", "setting vpcId: needs subnetIds"},
 		{"subnetIds", "subnet-0000000a", "setting vpcId: is needed with subnetIds and securityGroupIds"},
