@@ -108,11 +108,12 @@ func (t *table) sample(ctx context.Context, step string, from *source.Table, how
 func (v Vetting) Preview(ctx context.Context, request Request, c load.Correction) (Preview, error) {
 	const advice = "make a dry run first, with --reprocess if its files have been loaded"
 	last, kept, err := v.lastLoad(ctx, request.Pipeline.Name, c.Entity)
-	if errors.Is(err, errNoLoad) {
+	switch {
+	case errors.Is(err, errNoLoad):
 		return Preview{}, refuse("", "no load of %s has read any records, so there are no failed rows to try it on: %s", request.Pipeline.Name, advice)
-	} else if err != nil {
+	case err != nil:
 		return Preview{}, err
-	} else if last.Committed {
+	case last.Committed:
 		return Preview{}, refuse("", "%s has been committed, so its rows are no longer staged: %s", last.ID, advice)
 	}
 	index, _ := TableIndex(last.Load, c.Entity)
