@@ -49,7 +49,9 @@ func (s *stack) dataPermissions(function string) []statement {
 		return append([]statement{writeTable, useWork, readStaging, details, list}, s.readSources()...)
 	case "load":
 		return slices.Concat([]statement{
-			writeTable, startRun, watchLoads, s.work("s3:PutObject", "s3:AbortMultipartUpload"), useStaging, s.staging("s3:DeleteObject"), list, s.readSecrets(),
+			writeTable, startRun, watchLoads, s.work("s3:PutObject", "s3:AbortMultipartUpload"), list, s.readSecrets(),
+			s.staging("s3:PutObject", "s3:AbortMultipartUpload", "s3:DeleteObject"),
+			s.details("s3:GetObject"), // It sets corrected values against the rows that its checks have failed.
 		}, s.readSources(), s.listSources(), s.writeTables())
 	case "reconcile":
 		return slices.Concat(launch, s.keepSchedules(), s.keepSubscriptions(), []statement{

@@ -97,7 +97,7 @@ func addLoadGrants(grants map[string]map[string]string, name, runs, secrets stri
 	grants["LoadRole"] = map[string]string{
 		"<Table.Arn>": writesTable, runs: "states:StartExecution", secrets: "secretsmanager:GetSecretValue", "<LoadLogs.Arn>": writesLogs,
 		"<Bucket.Arn>": "s3:ListBucket", "<Bucket.Arn>/work/*": "s3:AbortMultipartUpload s3:PutObject",
-		staging: "s3:AbortMultipartUpload s3:DeleteObject s3:GetObject s3:PutObject",
+		staging: "s3:AbortMultipartUpload s3:DeleteObject s3:PutObject", "<Bucket.Arn>/details/*": "s3:GetObject",
 	}
 	grants["LoadsRole"] = map[string]string{
 		"<LoadFunction.Arn>": "lambda:InvokeFunction", "<ReconcileFunction.Arn>": "lambda:InvokeFunction", "<NotifyFunction.Arn>": "lambda:InvokeFunction",

@@ -148,7 +148,7 @@ type Use struct {
 }
 
 func usesKey(pipeline string) string {
-	return "corrections/" + store.Digest(store.FoldKey(pipeline)) + ".json"
+	return load.Folder + "/corrections/" + store.Digest(store.FoldKey(pipeline)) + ".json"
 }
 
 // Uses returns, by their ids, those of a pipeline's corrections.
