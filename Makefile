@@ -29,7 +29,7 @@ demo: build
 
 # The example is copied, so each start has the same history and examples/ stays as it is.
 serve: build
-	@rm -rf build/shop && mkdir -p build
+	@rm -rf build/shop
 	@$(call need,python) scripts/example-history build/shop && bin/assay serve build/shop --dev --log-level warn $(SERVE_ARGS)
 
 web/node_modules: web/package-lock.json

@@ -4,7 +4,11 @@ import { defineConfig } from "@playwright/test";
 const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
 
 export default defineConfig({
-  testDir: "tests",
+  projects: [
+    { name: "tests", testDir: "tests" },
+    { name: "screenshots", testDir: "scripts", testMatch: "screenshots.ts" },
+    { name: "bench", testDir: "scripts", testMatch: "bench.ts", timeout: 600_000 },
+  ],
   fullyParallel: true,
   forbidOnly: true,
   workers: 2,

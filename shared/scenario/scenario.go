@@ -20,7 +20,7 @@ func Run(t *testing.T, here, elsewhere Home) {
 	s.analyst, s.viewer = s.admin.As("analyst"), s.admin.As("viewer")
 	for _, chapter := range []func(){
 		s.declare, s.draft, s.deploy, s.pass, s.fail, s.recover, s.feed, s.publish, s.disable, s.delete,
-		s.applyPipeline, s.failLoad, s.commitLoad, s.dropPipeline, s.correct,
+		s.applyPipeline, s.failLoad, s.commitLoad, s.dropPipeline, s.correct, s.browse,
 	} {
 		chapter()
 	}

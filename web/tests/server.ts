@@ -24,6 +24,11 @@ export class Server {
     if (!files["assay.yaml"])
       cpSync(join(root, "examples/shop"), this.dir, { recursive: true, filter: (path) => !/\/(\.assay|warehouse)$/.test(path) });
     for (const [name, text] of Object.entries(files)) this.put(name, text);
+    await this.serve(env);
+  }
+
+  /** Serves the folder as it is. */
+  async serve(env: Record<string, string> = {}) {
     const child = spawn(binary, ["serve", this.dir, "--addr", "127.0.0.1:0", "--log-level", "error"], {
       env: { ...process.env, ASSAY_TOKEN: this.token, AWS_EC2_METADATA_DISABLED: "true", ...env },
       stdio: ["ignore", "pipe", "inherit"],
