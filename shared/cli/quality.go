@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -142,6 +143,11 @@ so one that was interrupted goes on where it was. From then on, a server or a st
 		}
 		if task.FilesKept > 0 {
 			remark("Read %s, and kept the results of %d.", plural(task.FilesRead, "file"), task.FilesKept)
+		}
+		// It may have joined a task that began before a file arrived.
+		if q, err := c.Quality(ctx, args[0]); err == nil && q.Stale {
+			complain(os.Stderr, fmt.Errorf("%s changed while it was being calculated: recalculate it again", q.Entity))
+			a.status = exitError
 		}
 		return a.showQuality(ctx, c, args[0], format)
 	})

@@ -151,6 +151,7 @@ func (a *app) preview(ctx context.Context, c *client.Client, e entity.Entity, pr
 	changes := each(changed, func(name string) string {
 		return fmt.Sprintf("%s: %s → %s", name, report.Terms(e.Field(name)), report.Terms(entity.Entity{Fields: proposed.Fields}.Field(name)))
 	})
+	changes = append(changes, describeMissing(e.Missing, proposed.Missing)...)
 	remark := "Nothing was changed."
 	if runs := task.Impact.Runs; len(runs) == 1 {
 		remark += " The records: " + a.line("details", runs[0])
@@ -173,7 +174,11 @@ func (a *app) definitionsCommand() *cobra.Command {
 			return err
 		}
 		list := report.List{Titles: []string{"definition", "number", "when", "by", "note", "changes"}, Empty: args[0] + " has never had a field contract."}
-		for _, r := range revisions {
+		for i, r := range revisions {
+			var before []string
+			if i+1 < len(revisions) {
+				before = revisions[i+1].Definition.Missing
+			}
 			when, id := "", r.ID
 			if !r.At.IsZero() {
 				when = report.Moment(r.At)
@@ -181,9 +186,9 @@ func (a *app) definitionsCommand() *cobra.Command {
 			if r.Current {
 				id += " (current)"
 			}
-			list.Add(id, strconv.Itoa(r.Number), when, r.By, r.Note, strings.Join(each(r.Changed, func(name string) string {
+			list.Add(id, strconv.Itoa(r.Number), when, r.By, r.Note, strings.Join(append(each(r.Changed, func(name string) string {
 				return name + ": " + report.Terms(entity.Entity{Fields: r.Definition.Fields}.Field(name))
-			}), "; "))
+			}), describeMissing(before, r.Definition.Missing)...), "; "))
 		}
 		return format.print(map[string]any{"definitions": revisions}, list.Write)
 	})
@@ -227,4 +232,12 @@ func (a *app) restoreCommand() *cobra.Command {
 		}
 		return nil
 	})
+}
+
+// describeMissing returns a line if the words for no value have changed.
+func describeMissing(from, to []string) []string {
+	if slices.Equal(from, to) {
+		return nil
+	}
+	return []string{fmt.Sprintf("missing: %q → %q", from, to)}
 }
