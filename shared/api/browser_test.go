@@ -104,7 +104,7 @@ func TestTrendsHaveOnlyTheRunsThatSetAStatus(t *testing.T) {
 	s.Run("positive", object{"now": time.Now()})
 	s.Run("known", nil)
 	s.Get("/references").Has("items.*.state", "[sound]")
-	s.Get("/entities/orders/trend").Has("items.*.failing", "[1 2 1]", "items.2.status", "FAILED_CRITICAL")
+	s.Get("/entities/orders/trend").Has("items.*.failing", "[1 2 1]", "items.0.rules", "2", "items.2.status", "FAILED_CRITICAL")
 	s.Get("/rule-results?rule=known&rule=positive&rule=gone").Has("items.*.results.#", "[2 1 0]", "items.0.results.*.status", "[FAILED_CRITICAL PASSED]")
 }
 

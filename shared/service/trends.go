@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -72,7 +71,7 @@ func (s Trends) results(ctx context.Context, kept *Kept, limit int) ([]Result, e
 	return results, nil
 }
 
-// HealthAt is an entity's health after an execution, by the rules that are enabled now and had run by then.
+// HealthAt is an entity's health after an execution, by the rules that are enabled now and existed then.
 type HealthAt struct {
 	At      time.Time  `json:"at"`
 	Status  run.Status `json:"status"`
@@ -112,7 +111,13 @@ func (s Trends) HealthTrend(ctx context.Context, name string, limit int) ([]Heal
 		} else if r.Execution == execution {
 			trend = trend[:len(trend)-1]
 		}
-		health := run.Health(name, slices.Collect(maps.Values(latest)))
+		var standings []run.Standing
+		for id, kept := range enabled {
+			if standing, ran := latest[id]; ran || !kept.Created.After(r.Started) {
+				standings = append(standings, standing)
+			}
+		}
+		health := run.Health(name, standings)
 		trend, execution = append(trend, HealthAt{r.Started, health.Status, health.Rules, health.Failing}), r.Execution
 	}
 	return trend[max(0, len(trend)-limit):], err

@@ -39,6 +39,7 @@ export class Server {
       if (this.link) break;
     }
     child.stdout.resume();
+    if (!this.link) throw new Error("The server did not start.");
     this.url = new URL(this.link).origin;
   }
 
