@@ -15,7 +15,6 @@ entities:
       email: {token: EMAIL, description: "Where <b>letters</b> go"}
   notes: {source: people.csv}
   unloaded: {source: "delta:warehouse/unloaded", fields: {id: {type: integer}}}
-  remote: {source: "postgres://assay@127.0.0.1:1/none", table: remote, fields: {id: {type: integer}}}
 rules:
   - {name: Countries are known, entity: people, kind: token, field: country, token: COUNTRY}
 `,
@@ -59,7 +58,7 @@ test("a contract is changed after a preview, and measured again", async ({ page,
   await expect(page.getByRole("table", { name: "Dependencies" })).toContainText("Countries are known");
   await inspect(page, "entities-impact");
   await page.getByRole("button", { name: "Save" }).click();
-  await expect(page.getByRole("table", { name: "Definitions" })).toContainText("email validation: DEFAULT → STRICT");
+  await expect(page.getByRole("table", { name: "Definitions" })).toContainText("email validation: not set → STRICT");
 
   await page.getByRole("navigation", { name: "Breadcrumbs" }).getByRole("link").click();
   await expect(page.getByRole("row", { name: /people/ })).toContainText("75%Stale");
@@ -75,6 +74,11 @@ test("a contract is changed after a preview, and measured again", async ({ page,
   await expect(comparison).toContainText("may not be a change of the data");
   await expect(page.getByRole("table", { name: "Records with findings" }).getByRole("row")).toHaveCount(4);
   await inspect(page, "entities-quality");
+
+  server.put("people.csv", "id,email,country\n1,ana@example.com,DE\n");
+  await page.reload();
+  await expect(page.getByRole("region", { name: "Stored records" })).toContainText("Score–CalculationStale");
+  await expect(page.getByRole("region", { name: "Records with findings" })).toContainText("Not known yet");
 });
 
 test("a wrong contract and a conflict keep what was typed, and a definition is restored", async ({ page, server, open, refusals }) => {
@@ -88,6 +92,7 @@ test("a wrong contract and a conflict keep what was typed, and a definition is r
     await replacement.fill(action);
     await page.getByRole("button", { name: action }).click();
     await expect(replacement).toHaveAccessibleDescription(new RegExp(`"${action}" is not a valid EMAIL`));
+    await expect(replacement).toBeFocused();
   }
   await inspect(page, "entities-wrong-contract");
 
@@ -136,6 +141,8 @@ test("markup is text, and a viewer and an analyst see no action that they may no
 
 test("a table that cannot be measured says why", async ({ page, server, open }) => {
   await server.start(project);
+  const source = `postgres:///none?host=${server.dir}`;
+  await server.api("POST /entities", { name: "remote", source, table: "remote", fields: [{ name: "id", type: "integer" }] });
   await open("admin", "/entities/notes");
   await expect(page.getByText("Nothing checks this entity yet")).toBeVisible();
   await inspect(page, "entities-no-rules");

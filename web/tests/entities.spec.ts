@@ -10,9 +10,10 @@ test("health leads to the failing entity, and to a file of its failed rows", asy
   const orders = entities.getByRole("row", { name: /orders/ });
   await expect(orders).toContainText("Critical3 of 9");
   await expect(orders.getByRole("img")).toHaveAccessibleName("From the oldest: critical, critical");
+  await expect(entities.getByRole("row", { name: /products/ }).getByRole("img")).toHaveAccessibleName(/awaiting run$/);
   await expect(entities.getByRole("row").last()).not.toContainText("Critical");
   const graph = page.getByRole("region", { name: "References" });
-  await expect(graph.getByRole("link", { name: "sku of orders to products. Broken: 1 value" })).toHaveAttribute("href", /^\/runs\/\w+$/);
+  await expect(graph.getByRole("link", { name: "sku: Broken: 1 value, from orders to products" })).toHaveAttribute("href", /^\/runs\/\w+$/);
   await expect(graph).toContainText("2 broken, 1 not checked, 0 sound");
   await inspect(page, "entities-health");
 
@@ -86,7 +87,8 @@ test("200 entities are paged, and a search narrows the list and the graph", asyn
 
 test("no entities, and an entity that is not there, say so", async ({ page, server, open, refusals }) => {
   refusals.add(404);
-  await server.start({ "assay.yaml": "entities: {}\n" });
+  await server.start({ "assay.yaml": "entities: {a: {source: a.csv}}\n", "a.csv": "id\n1\n" });
+  await server.api("DELETE /entities/a");
   await open("viewer", "/entities");
   await expect(page.getByText("No entities yet")).toBeVisible();
   await inspect(page, "entities-none");

@@ -1,6 +1,6 @@
-import { Button, Group, Text, TextInput } from "@mantine/core";
+import { Button, Group, Stack, Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { type ReactElement, useState } from "react";
+import { type ReactElement, useEffect, useRef, useState } from "react";
 import { asProblem, http, refresh, unwrap } from "../../api/client";
 import { useVocabulary } from "../../api/hooks";
 import { plural } from "../../ui/format";
@@ -53,9 +53,14 @@ export function ContractForm({ entity, names, draft, onEnd }: ContractFormProps)
     return sent[place]?.[term] === field[term] ? fieldError(error, `fields[${place}].${term}`) : undefined;
   };
   const fields = listed([...names, ...draft.fields.map((field) => field.name), ...draft.touched], draft.fields);
+  const form = useRef<HTMLDivElement>(null);
+  // The input that is at fault may be far up the table, or off its side.
+  useEffect(() => {
+    if (error) form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+  }, [error]);
   const unchanged = draft.changed.length === 0;
   return (
-    <>
+    <Stack gap="md" ref={form}>
       <Loaded query={vocabulary}>
         {(words) => (
           <FieldTable
@@ -86,7 +91,7 @@ export function ContractForm({ entity, names, draft, onEnd }: ContractFormProps)
       )}
       <Group gap="xs">
         <NewField onAdd={(added) => draft.edit({ name: added })} />
-        <Group gap="xs" ml="auto">
+        <Group gap="xs" ml="auto" justify="flex-end">
           <Text size="sm" c="dimmed" role="status">
             {fields.some((field) => terms.some((term) => errorOf(field, term)))
               ? "Mend the marked fields"
@@ -94,18 +99,20 @@ export function ContractForm({ entity, names, draft, onEnd }: ContractFormProps)
                 ? "No changes yet"
                 : `${plural(draft.changed.length, "field")} edited`}
           </Text>
-          <Button onClick={onEnd}>{unchanged ? "Cancel" : "Discard"}</Button>
-          <Button disabled={unchanged} loading={preview.isPending} onClick={() => preview.mutate(draft.changed)}>
-            Preview impact
-          </Button>
-          <Button variant="filled" disabled={unchanged || overtaken} loading={save.isPending} onClick={() => save.mutate(draft.fields)}>
-            Save
-          </Button>
+          <Group gap="xs" wrap="nowrap">
+            <Button onClick={onEnd}>{unchanged ? "Cancel" : "Discard"}</Button>
+            <Button disabled={unchanged} loading={preview.isPending} onClick={() => preview.mutate(draft.changed)}>
+              Preview impact
+            </Button>
+            <Button variant="filled" disabled={unchanged || overtaken} loading={save.isPending} onClick={() => save.mutate(draft.fields)}>
+              Save
+            </Button>
+          </Group>
         </Group>
       </Group>
       {preview.data && !unchanged && <Impact task={preview.data.task} outdated={preview.data.proposal !== proposal} />}
       {!unchanged && <Dependencies table={name} fields={draft.changed.map((field) => field.name)} />}
-    </>
+    </Stack>
   );
 }
 
@@ -120,7 +127,12 @@ function NewField({ onAdd }: { onAdd: (name: string) => void }): ReactElement {
       }}
     >
       <Group gap="xs">
-        <TextInput aria-label="Another field" placeholder="contact.email" value={name} onChange={({ target }) => setName(target.value)} />
+        <TextInput
+          aria-label="Another field"
+          placeholder="Such as contact.email"
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+        />
         <Button type="submit" disabled={!name.trim()}>
           Add field
         </Button>

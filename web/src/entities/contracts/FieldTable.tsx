@@ -3,7 +3,7 @@ import type { ReactElement, ReactNode } from "react";
 import { type Column, Grid } from "../../ui/Grid";
 import { Dim } from "../marks";
 import { type Field, named, sameName, type Term, terms } from "./draft";
-import { spelled, titles, unset } from "./words";
+import { spelled, titles } from "./words";
 
 /** A field for each name, in their order, and then the other declared ones. */
 export function listed(names: readonly string[], declared: readonly Field[]): Field[] {
@@ -12,8 +12,7 @@ export function listed(names: readonly string[], declared: readonly Field[]): Fi
 }
 
 function plain(field: Field, term: Term): ReactNode {
-  const bare = !terms.some((other) => field[other]);
-  return spelled(field, term) ?? <Dim>{bare ? "–" : unset[term]}</Dim>;
+  return spelled(field, term) ?? <Dim>{term === "required" ? "Allowed" : "–"}</Dim>;
 }
 
 interface FieldTableProps {
@@ -34,7 +33,7 @@ export function FieldTable({ fields, changed = [], cell = plain }: FieldTablePro
             {field.name}
           </Text>
           {changed.includes(field) && (
-            <Text span inherit c="var(--busy)">
+            <Text span inherit c="dimmed" fs="italic">
               {" · edited"}
             </Text>
           )}

@@ -2,7 +2,7 @@ import { NativeSelect, TextInput } from "@mantine/core";
 import type { ReactElement } from "react";
 import type { Schemas } from "../../api/client";
 import type { Draft, Field, Term } from "./draft";
-import { titles, unset } from "./words";
+import { titles } from "./words";
 
 interface TermInputProps {
   field: Field;
@@ -18,12 +18,14 @@ export function TermInput({ field, term, vocabulary, error, onEdit }: TermInputP
   if (term === "errorReplacement") {
     return <TextInput {...shared} value={field[term] ?? ""} onChange={({ target }) => onEdit({ name, [term]: target.value })} />;
   }
-  const none = { value: "", label: unset[term] };
   if (term === "required") {
     return (
       <NativeSelect
         {...shared}
-        data={[none, { value: "required", label: "Not allowed" }]}
+        data={[
+          { value: "", label: "Allowed" },
+          { value: "required", label: "Not allowed" },
+        ]}
         value={field.required ? "required" : ""}
         onChange={({ target }) => onEdit({ name, required: target.value !== "" })}
       />
@@ -32,8 +34,7 @@ export function TermInput({ field, term, vocabulary, error, onEdit }: TermInputP
   const choices = { type: vocabulary.types, token: vocabulary.tokens, validation: vocabulary.validations, error: vocabulary.policies }[
     term
   ];
-  // A default that is written out is a choice of its own, since the server can judge it otherwise: a type counts only beside a policy.
-  const data = [choices.includes(none.label) ? { value: "", label: "–" } : none, ...choices];
+  const data = [{ value: "", label: "–" }, ...choices];
   return (
     <NativeSelect {...shared} data={data} value={field[term] ?? ""} onChange={({ target }) => onEdit({ name, [term]: target.value })} />
   );

@@ -9,26 +9,16 @@ export const titles: Record<Term, string> = {
   errorReplacement: "Replacement",
 };
 
-/** What holds of a term that is not set. */
-export const unset: Record<Term, string> = {
-  type: "–",
-  token: "–",
-  validation: "DEFAULT",
-  required: "Allowed",
-  error: "IGNORE",
-  errorReplacement: "–",
-};
-
 export function spelled(field: Field, term: Term): string | undefined {
   if (term === "required") return field.required ? "Not allowed" : undefined;
   return field[term];
 }
 
-/** Such as "token: none → EMAIL", for each term that differs. */
+/** Such as "token: not set → EMAIL", for each term that differs. */
 export function differences(from: Field, to: Field): string[] {
-  const word = (field: Field, term: Term): string => spelled(field, term) ?? unset[term].replace("–", "none");
+  const word = (field: Field, term: Term): string => spelled(field, term) ?? (term === "required" ? "Allowed" : "not set");
   const said = terms
     .filter((term) => word(from, term) !== word(to, term))
     .map((term) => `${titles[term].toLowerCase()}: ${word(from, term)} → ${word(to, term)}`);
-  return from.format === to.format ? said : [...said, `format: ${from.format ?? "none"} → ${to.format ?? "none"}`];
+  return from.format === to.format ? said : [...said, `format: ${from.format ?? "not set"} → ${to.format ?? "not set"}`];
 }

@@ -83,8 +83,8 @@ function Plate({ box, name, verdict, inset }: { box: Box; name: string; verdict:
 
 function Node({ name, box, verdict }: { name: string; box: Box; verdict: Verdict }): ReactElement {
   return (
-    <Link href={path`/entities/${name}`} className={classes.node} aria-label={`${name}: ${wordsOf(verdict)}`}>
-      <title>{name}</title>
+    <Link href={path`/entities/${name}`} className={classes.node}>
+      <title>{`${name}: ${wordsOf(verdict)}`}</title>
       <Plate box={box} name={name} verdict={verdict} inset={12} />
     </Link>
   );
@@ -92,7 +92,7 @@ function Node({ name, box, verdict }: { name: string; box: Box; verdict: Verdict
 
 function EdgeLabel({ reference, box }: { reference: Reference; box: Box }): ReactElement {
   const verdict = referenceVerdict(reference);
-  const said = `${reference.name} of ${reference.from} to ${reference.entity}. ${verdict.words}`;
+  const said = `${reference.name}: ${verdict.words}, from ${reference.from} to ${reference.entity}`;
   const plate = (
     <>
       <title>{said}</title>
@@ -100,7 +100,7 @@ function EdgeLabel({ reference, box }: { reference: Reference; box: Box }): Reac
     </>
   );
   return reference.state === "broken" && reference.run ? (
-    <Link href={path`/runs/${reference.run}`} className={classes.label} aria-label={said}>
+    <Link href={path`/runs/${reference.run}`} className={classes.label}>
       {plate}
     </Link>
   ) : (

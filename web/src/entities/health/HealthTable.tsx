@@ -45,10 +45,11 @@ export function HealthTable({ all }: { all: Health[] }): ReactElement {
     { title: "Status", cell: (health) => <Judged {...healthVerdict(health)} /> },
     {
       title: "Failing rules",
+      minor: true,
       cell: (health) => (health.lastRun ? failing(health) : <Dim>{health.rules ? `– of ${health.rules}` : "–"}</Dim>),
     },
     { title: "Trend", minor: true, cell: (health) => <Trend health={health} /> },
-    { title: "Last run", cell: ({ lastRun }) => <When time={lastRun?.started} /> },
+    { title: "Last run", minor: true, cell: ({ lastRun }) => <When time={lastRun?.started} /> },
     {
       title: "Quality",
       cell: ({ entity }) => (quality.isPending ? <Pending /> : <Score summary={quality.data?.find((other) => other.entity === entity)} />),
@@ -78,7 +79,13 @@ function Trend({ health }: { health: Health }): ReactElement {
   if (!lastRun) return <Strip marks={[]} />;
   if (trend.error) return <Dim>Not available</Dim>;
   if (!trend.data) return <Pending />;
-  return <Strip marks={trend.data.items.map((then) => ({ ...then, note: `${then.failing} of ${then.rules} failing` }))} />;
+  const marks = trend.data.items.map((then, i, all) => ({
+    at: then.at,
+    // A trend counts only the rules that have run, and must not end as passed beside an entity that is not.
+    status: i === all.length - 1 && then.status === "PASSED" ? health.status : then.status,
+    note: `${then.failing} failing, of ${then.rules} that had run`,
+  }));
+  return <Strip marks={marks} />;
 }
 
 function Score({ summary }: { summary?: Schemas["QualitySummary"] }): ReactElement {
@@ -86,7 +93,7 @@ function Score({ summary }: { summary?: Schemas["QualitySummary"] }): ReactEleme
   const { entity, picture, contracts } = summary;
   if (!picture) return <Dim>{contracts > 0 ? "Not measured" : "No contracts"}</Dim>;
   return (
-    <Group gap="xs" wrap="nowrap">
+    <Group gap="xs" style={{ rowGap: 0 }}>
       <To href={path`/entities/${entity}?tab=quality`} c={picture.stale ? "dimmed" : undefined}>
         {picture.score === null ? "No score" : percent(picture.score)}
       </To>

@@ -55,9 +55,11 @@ function route(from: Box, label: Box, to: Box, bends: readonly Point[]): string 
   const side = (box: Box, right: boolean): number => box.x + (right ? box.width : 0);
   const between = bends.slice(1, -1).filter(({ x }) => x < label.x - 30 || x > label.x + label.width + 30);
   const inner = [...between, { x: label.x, y: middle }, { x: label.x + label.width, y: middle }];
-  const end = { x: side(to, !forward), y: to.y + to.height / 2 };
+  // An arrow that points back has a lane of its own, or its head would seem to belong to a line that leaves there.
+  const lane = (box: Box): number => box.y + box.height / 2 + (forward ? 0 : -14);
+  const end = { x: side(to, !forward), y: lane(to) };
   return curve([
-    { x: side(from, forward), y: from.y + from.height / 2 },
+    { x: side(from, forward), y: lane(from) },
     ...inner.sort((a, b) => (forward ? a.x - b.x : b.x - a.x)),
     { x: end.x + (forward ? -8 : 8), y: end.y },
     end,
@@ -65,14 +67,14 @@ function route(from: Box, label: Box, to: Box, bends: readonly Point[]): string 
 }
 
 export function draw(references: readonly Reference[]): Drawing {
-  const graph = new Graph({ multigraph: true }).setGraph({ rankdir: "LR", nodesep: 14, edgesep: 10, ranksep: 88, marginx: 4, marginy: 4 });
+  const graph = new Graph({ multigraph: true }).setGraph({ rankdir: "LR", nodesep: 14, edgesep: 10, ranksep: 72, marginx: 4, marginy: 4 });
   const names = [...new Set(references.flatMap(({ from, entity }) => [from, entity]))];
   // Names are not used as keys, since the layout keeps those in plain objects, where "constructor" is taken.
   const key = (name: string): string => `n${names.indexOf(name)}`;
   for (const name of names) graph.setNode(key(name), { width: Math.max(124, 8 * shortened(name).length + 24), height: 48 });
   references.forEach((reference, i) => {
     const width = Math.max(7 * shortened(reference.name).length, 6.8 * referenceVerdict(reference).words.length + 18) + 12;
-    graph.setEdge(key(reference.from), key(reference.entity), { width, height: 38, labelpos: "c" }, `e${i}`);
+    graph.setEdge(key(reference.from), key(reference.entity), { width, height: 40, labelpos: "c" }, `e${i}`);
   });
   layout(graph);
   const nodes = names.map((name) => ({ name, box: cornered(graph.node(key(name))) }));

@@ -5,8 +5,8 @@ import { moment, percent } from "../../ui/format";
 
 type Picture = Schemas["Picture"];
 
-const top = 10;
-const bottom = 70;
+const top = 20;
+const bottom = 80;
 
 /** A line between other pictures would show a change of contracts or of coverage as one of the data. */
 function joined(a: Picture, b: Picture): boolean {
@@ -23,7 +23,7 @@ export function ScoreChart({ pictures }: { pictures: Picture[] }): ReactElement 
   const said = `Scores from the oldest: ${scored.map(({ score }) => percent(score)).join(", ")}`;
   return (
     <div style={{ maxWidth: 640, paddingLeft: 44 }}>
-      <svg width="100%" height={80} role="img" aria-label={said} style={{ display: "block", overflow: "visible" }}>
+      <svg width="100%" height={90} role="img" aria-label={said} style={{ display: "block", overflow: "visible" }}>
         {[1, least].map((score) => (
           <g key={score}>
             <line x1={0} x2="100%" y1={y(score)} y2={y(score)} stroke="var(--line)" />
@@ -40,6 +40,11 @@ export function ScoreChart({ pictures }: { pictures: Picture[] }): ReactElement 
               <circle cx={x} cy={y} r={3.5} fill={picture.complete && !picture.stale ? "var(--busy)" : "var(--mantine-color-body)"}>
                 <title>{`${moment(picture.at)} · ${percent(picture.score)}`}</title>
               </circle>
+              {(dots.length <= 6 || !next) && (
+                <text x={x} y={y - 8} textAnchor="middle" fontSize={12} fill="currentColor" stroke="none">
+                  {percent(picture.score)}
+                </text>
+              )}
             </g>
           );
         })}

@@ -12,6 +12,7 @@ const columns: Column<Reference>[] = [
   { title: "State", cell: (reference) => <Judged {...referenceVerdict(reference)} /> },
   {
     title: "Checked by",
+    minor: true,
     cell: ({ run }) => (run ? <To href={path`/runs/${run}`}>Open the run</To> : <Dim>No foreign key run</Dim>),
   },
 ];

@@ -32,6 +32,7 @@ const columns: Column<Rule>[] = [
   { title: "Kind", minor: true, cell: ({ kind }) => <Dim>{label(kind)}</Dim> },
   {
     title: "Last run",
+    minor: true,
     cell: ({ lastRun }) =>
       lastRun ? (
         <To href={path`/runs/${lastRun.id}`}>
