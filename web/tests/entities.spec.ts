@@ -73,6 +73,7 @@ test("200 entities are paged, and a search narrows the list and the graph", asyn
   const rows = page.getByRole("table", { name: "Entities" }).getByRole("row");
   const nodes = page.getByRole("region", { name: "References" }).getByRole("link");
   await expect(rows).toHaveCount(26);
+  await page.getByRole("button", { name: "Draw all 190" }).click();
   await expect(nodes).toHaveCount(200);
   await page.getByRole("button", { name: "Next" }).click();
   await expect(rows.nth(1)).not.toContainText("table_0");

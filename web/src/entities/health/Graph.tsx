@@ -1,6 +1,7 @@
-import { Text } from "@mantine/core";
+import { Button, Group, Text } from "@mantine/core";
 import { type ReactElement, useId, useMemo } from "react";
 import { Link } from "wouter";
+import { useAddress } from "../../ui/address";
 import { count, path, plural } from "../../ui/format";
 import { looks } from "../../ui/Status";
 import type { Health, Reference } from "../data";
@@ -10,12 +11,27 @@ import { type Box, type Drawing, draw, islands, shortened } from "./layout";
 
 const states = ["sound", "unchecked", "broken"] as const;
 
+/** Hundreds take seconds to lay out, and hide the broken ones among them. */
+const mostAtFirst = 60;
+
+function worstOf(references: Reference[]): Reference[] {
+  return references.toSorted((a, b) => states.indexOf(b.state) - states.indexOf(a.state)).slice(0, mostAtFirst);
+}
+
 export default function Graph({ references, health }: { references: Reference[]; health: Health[] }): ReactElement {
-  const drawings = useMemo(() => islands(references).map(draw), [references]);
+  const [params, change] = useAddress();
+  const cut = references.length > mostAtFirst && !params.has("all");
+  const drawings = useMemo(() => islands(cut ? worstOf(references) : references).map(draw), [references, cut]);
   const byName = new Map(health.map((one) => [one.entity, one]));
   const having = (wanted: Reference["state"]): string => count(references.filter(({ state }) => state === wanted).length);
   return (
     <>
+      {cut && (
+        <Group gap="xs">
+          <Text size="sm">Only {mostAtFirst} are drawn, the broken first. Search for an entity to see its own.</Text>
+          <Button onClick={() => change({ all: "1" })}>Draw all {count(references.length)}</Button>
+        </Group>
+      )}
       <div className={classes.canvas}>
         {drawings.map((drawing) => (
           <Island key={drawing.nodes[0]?.name} drawing={drawing} health={byName} />

@@ -15,6 +15,11 @@ interface StandingProps {
   measurement: Schemas["Measurement"];
 }
 
+function covered({ coverage, calculated, records }: Schemas["Measurement"]): string {
+  if (records !== null) return `${percent(coverage)} (${count(calculated)} of ${count(records)})`;
+  return calculated > 0 ? `${count(calculated)} of an unknown number` : "None";
+}
+
 /** What is calculated now, and the actions that change it. */
 export function Standing({ quality: { entity: table, stale, recalculation }, measurement }: StandingProps): ReactElement {
   const can = useCan();
@@ -37,7 +42,7 @@ export function Standing({ quality: { entity: table, stale, recalculation }, mea
         <Button
           variant={stale ? "filled" : "default"}
           disabled={running}
-          loading={recalculate.isPending}
+          loading={recalculate.isPending && !running}
           onClick={() => recalculate.mutate(request)}
         >
           Recalculate
@@ -50,7 +55,7 @@ export function Standing({ quality: { entity: table, stale, recalculation }, mea
       )}
     </>
   );
-  const { score, coverage, calculated, records, states } = measurement;
+  const { score, calculated, states } = measurement;
   const freshness = stale ? (
     <Status status={recalculation ? "FAILED_MODERATE" : "AWAITING_RUN"}>{recalculation ? "Stale" : "Not calculated"}</Status>
   ) : (
@@ -66,10 +71,7 @@ export function Standing({ quality: { entity: table, stale, recalculation }, mea
             </Text>
           ),
           Calculation: freshness,
-          Coverage:
-            records === null
-              ? `${count(calculated)} records, of an unknown number`
-              : `${percent(coverage)} (${count(calculated)} of ${count(records)})`,
+          Coverage: covered(measurement),
           ...(calculated > 0 && { Valid: count(states.valid), Incomplete: count(states.incomplete), Invalid: count(states.invalid) }),
           Recalculated: task?.status === "DONE" && <When time={task.ended} />,
         }}
@@ -79,6 +81,7 @@ export function Standing({ quality: { entity: table, stale, recalculation }, mea
       {stale && !running && (
         <Notice tone={recalculation ? "warn" : "quiet"}>
           {task?.status === "ABORTED" && "The last recalculation was stopped. "}
+          {task?.status === "DONE" && "The data or the contracts have changed. "}
           {calculated > 0
             ? "Some records are not calculated under the present contracts, and the scores leave them out."
             : "No record is calculated under the present contracts."}
