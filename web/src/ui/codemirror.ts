@@ -24,7 +24,22 @@ const look = EditorView.theme({
   ".cm-content": { caretColor: "var(--mantine-color-text)" },
   ".cm-placeholder": { color: "var(--mantine-color-placeholder)" },
   ".cm-gutters": { ...surface, color: "var(--quiet)" },
+  ".cm-activeLineGutter": { backgroundColor: "var(--line)", color: "var(--mantine-color-text)" },
   ".cm-tooltip, .cm-panels": surface,
+  // CodeMirror's own layer for panels would lie over dialogs.
+  ".cm-panels": { zIndex: "1" },
+  ".cm-panels-top": { borderColor: "var(--line)" },
+  ".cm-panel.cm-search": { paddingRight: "20px" },
+  ".cm-panel.cm-search label": { fontSize: "12px" },
+  ".cm-panel.cm-search input": { verticalAlign: "middle" },
+  ".cm-textfield, .cm-button, .cm-button:active": {
+    border: "1px solid var(--mantine-color-default-border)",
+    borderRadius: "4px",
+    background: "var(--mantine-color-default)",
+    fontSize: "12px",
+  },
+  ".cm-searchMatch": { backgroundColor: "transparent", outline: "1px solid var(--warn)" },
+  ".cm-searchMatch-selected": { outlineWidth: "2px" },
 });
 
 /** What every editor has. */
