@@ -43,7 +43,9 @@ export function Editor({ label, value, onChange, extension, invalid, height, aut
   }, []);
   useEffect(() => {
     const attributes = EditorView.contentAttributes.of({ "aria-label": label, "aria-invalid": String(Boolean(invalid)), tabindex: "0" });
-    view.current?.dispatch({ effects: settings.reconfigure([extension, attributes, EditorState.readOnly.of(readOnly)]) });
+    view.current?.dispatch({
+      effects: settings.reconfigure([extension, attributes, EditorState.readOnly.of(readOnly), EditorView.editable.of(!readOnly)]),
+    });
   }, [view, extension, label, invalid, readOnly]);
   useLayoutEffect(() => {
     const state = view.current?.state;

@@ -1,7 +1,7 @@
 import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
+import type { Extension, Transaction } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { nonce } from "../shell/theme";
@@ -42,10 +42,23 @@ const look = EditorView.theme({
   ".cm-searchMatch-selected": { outlineWidth: "2px" },
 });
 
+// Left to type over coloured text itself, Chromium writes a style attribute, which the Content Security Policy refuses.
+const typeOver = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    const { from, to } = state.selection.main;
+    if (inputType !== "insertText" || !data || from === to || state.readOnly) return false;
+    const insert = (): Transaction => state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    if (!state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, insert))) view.dispatch(insert());
+    return true;
+  },
+});
+
 /** What every editor has. */
 export const basics: Extension = [
   EditorView.cspNonce.of(nonce),
   look,
+  typeOver,
   syntaxHighlighting(colors),
   history(),
   bracketMatching(),
