@@ -100,13 +100,19 @@ function startOf(day: string, timeZone: string | null | undefined): string | und
 }
 
 function Times({ plan, onChange }: { plan: Plan; onChange: (plan: Plan) => void }): ReactElement {
+  // A plan has no empty list. The last choice stays, as a placeholder, until another takes its place.
+  const [emptied, setEmptied] = useState<string>();
   const some = (key: "hours" | "weekdays" | "days", label: string, data: ReturnType<typeof numbers>): ReactElement => (
     <MultiSelect
       label={label}
-      flex="1 1 140px"
+      flex="1 1 120px"
       data={data}
-      value={plan[key]}
-      onChange={(chosen) => chosen.length > 0 && onChange({ ...plan, [key]: chosen })}
+      value={emptied === key ? [] : plan[key]}
+      placeholder={emptied === key ? data.find(({ value }) => value === plan[key][0])?.label : undefined}
+      onChange={(chosen) => {
+        setEmptied(chosen.length > 0 ? undefined : key);
+        if (chosen.length > 0) onChange({ ...plan, [key]: chosen });
+      }}
     />
   );
   return (
@@ -134,10 +140,11 @@ function NextRuns({ schedule, error }: { schedule: Schedule; error?: string }): 
   const [settled] = useDebouncedValue(JSON.stringify(schedule), 200);
   const query: Schedule = JSON.parse(settled);
   const next = api.useQuery("get", "/api/schedule-preview", { params: { query } }, { placeholderData: keepPreviousData });
+  const stale = next.isPlaceholderData || settled !== JSON.stringify(schedule);
   const spell = new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeStyle: "short", timeZone: query.timezone || "UTC" });
   return (
     <Input.Wrapper label="Next five runs" labelElement="div" error={next.error?.detail ?? error}>
-      <Text component="ol" size="sm" c="dimmed" m={0} pl="lg" aria-label="Next five runs">
+      <Text component="ol" size="sm" c="dimmed" m={0} pl="lg" aria-label="Next five runs" aria-busy={stale} opacity={stale ? 0.5 : 1}>
         {next.data?.next.map((time) => (
           <li key={time}>{spell.format(new Date(time))}</li>
         ))}
