@@ -48,7 +48,7 @@ async function choose(page: Page, label: string, option: string): Promise<void> 
 test("a template becomes a deployed, scheduled rule by way of a debug run", async ({ page, server, open, refusals }) => {
   refusals.add(409).add(422);
   await server.start();
-  await server.api("POST /users", { name: "ana", email: "ana@example.com" });
+  await server.api("POST /users", { name: "ana", role: "viewer", email: "ana@example.com" });
   await open("analyst", "/drafts");
   await expect(page.getByText("No drafts yet")).toBeVisible();
   await inspect(page, "drafts-empty");
@@ -70,15 +70,16 @@ test("a template becomes a deployed, scheduled rule by way of a debug run", asyn
   await write(
     page,
     `def map(objs, run):
-    print("saw", len(objs) > 0)
+    print("saw", run.args["key"][1])
     return {"details": [{"id": order.id} for order in objs if order.id == 5001]}
 
 def summarize(run):
     return {"status": "FAILED_MODERATE"}
 `,
   );
+  await page.getByLabel("Value of key").fill('["id", "sku"]');
   await button(page, "Debug run").click();
-  await expect(page.getByRole("table", { name: "debug" })).toContainText("saw True");
+  await expect(page.getByRole("table", { name: "debug" })).toContainText("saw sku");
   await expect(runLine(page)).toContainText(/Moderate.*1 failed/);
   await page.getByRole("tab", { name: "result 1" }).click();
   await page.reload();
@@ -90,10 +91,13 @@ def summarize(run):
   await expect(page.getByText("The draft has changed since this run")).toBeVisible();
   await button(page, "Deploy").click();
   await page.getByLabel("Schedule").selectOption("Every week");
+  await page.getByRole("combobox", { name: "Hours" }).press("Backspace");
+  await choose(page, "Hours", "07");
+  await page.keyboard.press("Escape");
   await page.getByLabel("Minute").selectOption("30");
   await page.getByLabel("Start date").fill("2100-01-01");
   await expect(page.getByRole("list", { name: "Next five runs" }).getByRole("listitem").first()).toHaveText(
-    /Monday,? 4 January 2100 at 06:30/,
+    /Monday,? 4 January 2100 at 07:30/,
   );
   await choose(page, "Recipients", "ana");
   await page.keyboard.press("Escape");
@@ -109,7 +113,7 @@ def summarize(run):
     state: "enabled",
     description: "For the buyers",
     notify: ["ana"],
-    schedule: { cron: "30 6 * * 1", timezone: "Europe/Berlin" },
+    schedule: { cron: "30 7 * * 1", timezone: "Europe/Berlin" },
     definition: { script: { text: expect.stringContaining("# reviewed") } },
   });
 });
@@ -201,7 +205,9 @@ test("mistakes show as text, and lead to their line", async ({ page, server, ope
 test("an advanced run shows its batches, and can be stopped", async ({ page, server, open, refusals }) => {
   refusals.add(422);
   await server.start();
-  const id = await draft(server, "function map(objs, run) {\n  while (run.args.stuck && objs[0].id > 101) {}\n}\n");
+  const id = await draft(server, "function map(objs, run) {\n  while (run.args.stuck && objs[0].id > 101) {}\n}\n", {
+    args: { timeout: "5m" },
+  });
   await open("analyst", `/drafts/${id}`);
   await button(page, "Advanced run").click();
   const dialog = page.getByRole("dialog");
@@ -220,6 +226,7 @@ test("an advanced run shows its batches, and can be stopped", async ({ page, ser
   await dialog.getByLabel("Value of batchSize").fill("10");
   await button(page, "Save and run").click();
   await expect(runLine(page)).toContainText(/Running.*\d of \d+ batches/);
+  await inspect(page, "drafts-running");
   await button(page, "Stop").click();
   await expect(runLine(page)).toContainText("Aborted");
   expect(await server.api(`GET /runs/${new URL(page.url()).searchParams.get("run")}`)).toMatchObject({

@@ -2,6 +2,7 @@ import type { EditorView } from "@codemirror/view";
 import { Button, Group, Text } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
 import { type ReactElement, useEffect, useRef, useState } from "react";
+import { asProblem } from "../api/client";
 import { useCan, useVocabulary } from "../api/hooks";
 import { Editor } from "../ui/Editor";
 import { Page } from "../ui/Page";
@@ -60,7 +61,11 @@ export function Builder({ draft }: { draft: Custom }): ReactElement {
           </Group>
         </Notice>
       )}
-      <ProblemAlert error={error} shown={[...configurationKeys(work), "script.text"]} />
+      {asProblem(error).status === 401 ? (
+        <Notice tone="warn">Your sign-in had expired, so your changes are not saved yet. Save again.</Notice>
+      ) : (
+        <ProblemAlert error={error} shown={[...configurationKeys(work), "script.text"]} />
+      )}
       <div className={classes.bench}>
         <Configuration work={work} language={language} onChange={change} error={error} />
         <section className={classes.code} aria-label="Code editor">
@@ -84,8 +89,8 @@ export function Builder({ draft }: { draft: Custom }): ReactElement {
               (change ? "Ctrl/Cmd+S saves. Ctrl/Cmd+F searches. Esc, then Tab, leaves the editor." : "Your role may only read this draft.")}
           </Text>
         </section>
+        <Output draft={draft} work={work} runs={runs} onGo={(issue) => view.current && goTo(view.current, issue)} />
       </div>
-      <Output draft={draft} work={work} runs={runs} onGo={(issue) => view.current && goTo(view.current, issue)} />
       {theirs && <Conflict theirs={theirs} editing={editing} />}
     </Page>
   );

@@ -1,6 +1,6 @@
 import { NativeSelect, Stack, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { type ReactElement, useEffect, useRef } from "react";
+import type { ReactElement } from "react";
 import { asProblem, everyPage, http } from "../api/client";
 import { Arguments } from "../ui/Arguments";
 import { Facts } from "../ui/Page";
@@ -8,6 +8,7 @@ import { fieldError } from "../ui/problems";
 import classes from "./drafts.module.css";
 import { EntitySelect } from "./EntitySelect";
 import { ResultTables } from "./ResultTables";
+import { useErrorInView } from "./useErrorInView";
 import { knownArguments, type Language, type Work } from "./work";
 
 interface ConfigurationProps {
@@ -23,13 +24,9 @@ export function configurationKeys({ args }: Work): string[] {
 }
 
 export function Configuration({ work, language, onChange, error }: ConfigurationProps): ReactElement {
-  const panel = useRef<HTMLElement>(null);
-  // The panel scrolls, and a refusal must not be out of sight.
-  useEffect(() => {
-    if (error) panel.current?.querySelector(".mantine-InputWrapper-error")?.scrollIntoView({ block: "nearest" });
-  }, [error]);
+  const panel = useErrorInView<HTMLElement>(error);
   return (
-    <section ref={panel} className={classes.configuration} aria-label="Configuration" tabIndex={onChange ? undefined : 0}>
+    <section ref={panel} className={classes.configuration} aria-label="Configuration">
       {onChange ? (
         <Stack gap="sm">
           <TextInput

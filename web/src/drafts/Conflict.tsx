@@ -18,7 +18,6 @@ export function Conflict({ theirs, editing }: { theirs: Custom; editing: Editing
         <Comparison before={toWork(theirs.definition)} after={editing.work} language={theirs.definition.script.language} />
         <ProblemAlert error={editing.error} />
         <Group justify="flex-end" gap="xs">
-          <Button onClick={close}>Decide later</Button>
           <Button disabled={editing.saving} onClick={editing.discard}>
             Keep theirs
           </Button>

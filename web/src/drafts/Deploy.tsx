@@ -13,6 +13,7 @@ import { Loaded, Notice, ProblemAlert } from "../ui/states";
 import { remember, useRule } from "./queries";
 import { Replacing, useTarget } from "./Replacing";
 import { useUnsaved } from "./unsaved";
+import { useErrorInView } from "./useErrorInView";
 import { type Custom, isCustom, languages } from "./work";
 
 export default function Deploy(): ReactElement {
@@ -57,6 +58,7 @@ function Form({ newest }: { newest: Custom }): ReactElement {
     onSettled: () => void refresh(),
   });
   const { error } = deploying;
+  const form = useErrorInView<HTMLFormElement>(error);
   const overtaken = newest.version !== draft.version;
   const lacking = replacing ? !target.data && "Choose the rule to replace." : !name.trim() && "Give the rule a name.";
   const shown = [...(replacing ? ["replace"] : ["name", "description", "notify", ...(schedule ? ["schedule"] : [])]), "script.text"];
@@ -64,6 +66,7 @@ function Form({ newest }: { newest: Custom }): ReactElement {
 
   return (
     <form
+      ref={form}
       onSubmit={(event) => {
         event.preventDefault();
         const how = replacing

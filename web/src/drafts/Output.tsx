@@ -93,11 +93,11 @@ export function Output({ draft, work, runs: { shown }, onGo }: OutputProps): Rea
     })),
   ];
   const broken = issues.data?.some(({ warning }) => !warning);
-  const obvious = broken || !run ? tabs[0]?.key : crashed ? "errors" : params.has("debug") ? "debug" : "table:result";
+  const obvious = broken || !run ? tabs[0]?.key : crashed ? "errors" : rows("debug") ? "debug" : "table:result";
   const open = tabs.find(({ key }) => key === params.get("tab"))?.key ?? obvious;
 
   return (
-    <Stack component="section" aria-label="Output" gap={6} mih={260}>
+    <Stack component="section" aria-label="Output" gap={6} mih={200} miw={0}>
       {shown.data !== null && <Loaded query={shown}>{(found) => found && <RunLine run={found} work={work} />}</Loaded>}
       <Tabs value={open} onChange={(tab) => change({ ...firstRows, tab })} keepMounted={false}>
         <Tabs.List mb="sm">

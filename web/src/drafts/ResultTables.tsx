@@ -62,7 +62,7 @@ function OneTable({ place, table, fields, error, onChange }: OneTableProps): Rea
   return (
     <fieldset className={classes.table} aria-label={`Table ${name || place + 1}`}>
       {place === 0 ? (
-        <Text size="sm" fw={500}>
+        <Text size="sm" fw={600}>
           {name}
         </Text>
       ) : (
@@ -70,6 +70,7 @@ function OneTable({ place, table, fields, error, onChange }: OneTableProps): Rea
           <TextInput
             aria-label="Table name"
             placeholder="Table name"
+            styles={{ input: { fontWeight: 600 } }}
             flex={1}
             value={name}
             onChange={({ target }) => onChange({ ...table, name: target.value })}

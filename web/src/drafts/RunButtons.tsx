@@ -4,6 +4,7 @@ import { type ReactElement, useState } from "react";
 import { Arguments, fromPairs, type Pair } from "../ui/Arguments";
 import { Confirm } from "../ui/Confirm";
 import { complain, fieldError } from "../ui/problems";
+import classes from "./drafts.module.css";
 import type { RunOptions, Runs } from "./useRuns";
 import { knownArguments, type Work } from "./work";
 
@@ -18,7 +19,7 @@ export function RunButtons({ runs: { start, shown }, work }: { runs: Runs; work:
   const busy = start.isPending || shown.data?.status === "RUNNING";
   const run = (options: RunOptions): void => start.mutate(options, { onError: complain });
   return (
-    <Group gap={6} ml={{ sm: "auto" }}>
+    <Group gap={6} className={classes.runs}>
       <Tooltip label={`Saves, and checks up to ${quickLimit} records`}>
         <Button leftSection={<IconPlayerPlay size={14} />} disabled={busy} onClick={() => run({ args: { limit: quickLimit } })}>
           Quick run

@@ -24,7 +24,7 @@ export function useRuns(id: string, save: () => Promise<boolean>): Runs {
       if (!(await save())) return;
       const started = await unwrap(http.POST("/api/rules/{id}/runs", { params: { path: { id } }, body }));
       void queries.invalidateQueries({ queryKey: ["get", "/api/runs"], refetchType: "none" });
-      change({ ...firstRows, run: started.id, tab: null, debug: body.debug ? "1" : null });
+      change({ ...firstRows, run: started.id, tab: null });
     },
   });
   if (!runId) return { start, shown: { data: newest.data && null, error: newest.error, refetch: newest.refetch } };

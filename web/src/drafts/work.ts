@@ -29,9 +29,23 @@ export function toWork({ name = "", entity, args, script }: Definition): Work {
   return { name, entity, runtime: script?.runtime ?? "", tables: script?.tables ?? [], args: toPairs(args), text: script?.text ?? "" };
 }
 
+/** Without its JSON beside it, a list or a mapping that has been typed in would reach the code as a string. */
+function typedArguments(args: Record<string, string>, { args: saved, script }: Definition): Schemas["Script"]["typed"] {
+  const typed = { ...script?.typed };
+  for (const [name, text] of Object.entries(args)) {
+    if (text === saved?.[name] || knownArguments.includes(name) || !/^\s*[[{]/.test(text)) continue;
+    try {
+      typed[name] = { text, json: JSON.parse(text) };
+    } catch {
+      // It is a string after all, as a pattern such as [a-z] is.
+    }
+  }
+  return typed;
+}
+
 /** Lays the work over a rule's definition, whose other keys stay as they are. */
 export function toDefinition({ name, entity, runtime, tables, args, text }: Work, { definition }: Custom): Definition {
-  const script = { ...definition.script, runtime: runtime || undefined, tables, text };
+  const script = { ...definition.script, runtime: runtime || undefined, tables, text, typed: typedArguments(fromPairs(args), definition) };
   return { ...definition, name, entity, args: fromPairs(args), script };
 }
 
