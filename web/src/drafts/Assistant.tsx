@@ -57,7 +57,7 @@ export function Assistant({ draft, work, onAccept }: AssistantProps): ReactEleme
               {answer.remark && <Notice>{answer.remark}</Notice>}
               <Diff label="Suggested changes" before={work.text} after={answer.code} language={draft.definition.script.language} />
               <Group justify="flex-end" gap="xs">
-                <Text size="sm" c="dimmed" mr="auto">
+                <Text size="sm" c="dimmed" flex="1 1 260px">
                   This code has not been checked or run.
                 </Text>
                 <Button onClick={() => asking.reset()}>Discard</Button>

@@ -55,7 +55,7 @@ export function RunButtons({ runs: { start, shown }, work }: { runs: Runs; work:
               <TextInput
                 type="datetime-local"
                 label="Run as if it were"
-                description="In your time zone. Leave it empty for now."
+                description="In your time zone. Empty means the present."
                 max="9999-12-31T23:59"
                 value={now}
                 onChange={({ target }) => setNow(target.value)}

@@ -71,7 +71,7 @@ function Progress({ run: { id, waiting, batches, batchesDone } }: { run: Run }):
   });
   return (
     <>
-      <Box w={160}>
+      <Box w={{ base: 80, sm: 160 }}>
         <Bar share={batches > 0 ? batchesDone / batches : 0} tone="busy" label="Batches done" />
       </Box>
       <span>
