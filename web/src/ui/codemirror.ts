@@ -1,7 +1,7 @@
 import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
+import type { Extension, Transaction } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { nonce } from "../shell/theme";
@@ -24,13 +24,41 @@ const look = EditorView.theme({
   ".cm-content": { caretColor: "var(--mantine-color-text)" },
   ".cm-placeholder": { color: "var(--mantine-color-placeholder)" },
   ".cm-gutters": { ...surface, color: "var(--quiet)" },
+  ".cm-activeLineGutter": { backgroundColor: "var(--line)", color: "var(--mantine-color-text)" },
   ".cm-tooltip, .cm-panels": surface,
+  // CodeMirror's own layer for panels would lie over dialogs.
+  ".cm-panels": { zIndex: "1" },
+  ".cm-panels-top": { borderColor: "var(--line)" },
+  ".cm-panel.cm-search": { paddingRight: "20px" },
+  ".cm-panel.cm-search label": { fontSize: "12px" },
+  ".cm-panel.cm-search input": { verticalAlign: "middle" },
+  ".cm-textfield, .cm-button, .cm-button:active": {
+    border: "1px solid var(--mantine-color-default-border)",
+    borderRadius: "4px",
+    background: "var(--mantine-color-default)",
+    fontSize: "12px",
+  },
+  ".cm-searchMatch": { backgroundColor: "transparent", outline: "1px solid var(--warn)" },
+  ".cm-searchMatch-selected": { outlineWidth: "2px" },
+});
+
+// Left to type over coloured text itself, Chromium writes a style attribute, which the Content Security Policy refuses.
+const typeOver = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    const { from, to } = state.selection.main;
+    if (inputType !== "insertText" || !data || from === to || state.readOnly) return false;
+    const insert = (): Transaction => state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    if (!state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, insert))) view.dispatch(insert());
+    return true;
+  },
 });
 
 /** What every editor has. */
 export const basics: Extension = [
   EditorView.cspNonce.of(nonce),
   look,
+  typeOver,
   syntaxHighlighting(colors),
   history(),
   bracketMatching(),
