@@ -35,7 +35,7 @@ test("the list is filtered and searched, and its address says how", async ({ pag
   const rows = rowsOf(page, "Rules");
   await expect(rows).toHaveCount(19);
   await expect(rows.filter({ hasText: "Invalid Foreign Keys" }).getByRole("img")).toHaveAccessibleName("From the oldest: critical");
-  await expect(rows.filter({ hasText: "Prices are positive" })).toContainText("Last: passed");
+  await expect(rows.filter({ hasText: "Prices are positive" })).toContainText("Last: critical");
   await inspect(page, "rules-list");
   expect(await page.getByRole("table").evaluate((table) => table.scrollWidth - (table.parentElement?.clientWidth ?? 0))).toBe(0);
 

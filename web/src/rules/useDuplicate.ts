@@ -5,7 +5,7 @@ import { path } from "../ui/format";
 import { complain } from "../ui/problems";
 
 /** Makes a draft of a custom rule, and opens it. */
-export function useDuplicate(id: string): UseMutationResult<Schemas["Rule"], Error, void> {
+export function useDuplicate(id: string): UseMutationResult<Schemas["Rule"], unknown, void> {
   const [, navigate] = useLocation();
   return useMutation({
     mutationFn: () => unwrap(http.POST("/api/rules/{id}/duplicate", { params: { path: { id } }, body: {} })),

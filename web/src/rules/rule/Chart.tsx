@@ -34,7 +34,7 @@ interface ChartProps {
 /** A bar for each run, over the sign of its status. The list of runs beside it serves the keyboard. */
 export function Chart({ results, chosen, onChoose }: ChartProps): ReactElement {
   const { ref, width } = useElementSize();
-  const room = Math.max(width - left - 12, narrowest);
+  const room = Math.max(width - left - 12, 8 * narrowest);
   const shown = results.slice(-Math.floor(room / narrowest));
   const slot = room / Math.max(shown.length, 8);
   const start = left + room - slot * shown.length;
