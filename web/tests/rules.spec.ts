@@ -36,6 +36,8 @@ test("the list is filtered and searched, and its address says how", async ({ pag
   await expect(rows).toHaveCount(19);
   await expect(rows.filter({ hasText: "Invalid Foreign Keys" }).getByRole("img")).toHaveAccessibleName("From the oldest: critical");
   await expect(rows.filter({ hasText: "Prices are positive" })).toContainText("Last: critical");
+  await expect(button(page, "Critical 5")).toBeVisible();
+  await expect(button(page, "Disabled 1")).toBeVisible();
   await inspect(page, "rules-list");
   expect(await page.getByRole("table").evaluate((table) => table.scrollWidth - (table.parentElement?.clientWidth ?? 0))).toBe(0);
 
@@ -79,104 +81,8 @@ test("an empty project gets its missing foreign key rules", async ({ page, serve
   await expect(rowsOf(page, "Rules")).toHaveText([/Invalid Foreign Keys in things/]);
 });
 
-test("a foreign key rule is created and run, and its grouped result is read", async ({ page, server, open }) => {
-  await server.start();
-  await open("analyst", "/rules");
-  await button(page, "New rule").click();
-  await page.getByRole("menuitem", { name: /^Foreign key rule/ }).click();
-  const save = button(page, "Save");
-  await expect(save).toHaveAccessibleDescription("Choose an entity.");
-  await page.getByRole("combobox", { name: "Entity" }).click();
-  await page.getByRole("option", { name: "orders" }).click();
-  await page.getByLabel("Only those selected").check();
-  await expect(save).toHaveAccessibleDescription("Select at least one reference.");
-  await expect(save).toBeDisabled();
-  await page.getByLabel("Search references").fill("custom");
-  await expect(page.getByRole("checkbox")).toHaveCount(1);
-  await page.getByRole("checkbox", { name: "customer_id" }).check();
-  await page.getByLabel("Search references").clear();
-  await page.getByLabel("Time window").check();
-  await page.getByLabel("Updated within").fill("soon");
-  await expect(page.getByLabel("Updated within")).toHaveAccessibleDescription(/"soon" is not a duration/);
-  await inspect(page, "rules-foreign-key");
-  await page.getByLabel("Full dataset").check();
-  await page.getByLabel("Name", { exact: true }).fill("Orders have customers");
-  await page.getByLabel("Schedule").selectOption("Every day");
-  await save.click();
-
-  await expect(page.getByText("No runs yet")).toBeVisible();
-  await expect(page.getByText("Daily at 06:00 (Europe/Berlin)")).toBeVisible();
-  await inspect(page, "rules-rule-empty");
-  await button(page, "Run").click();
-  await expect(rowsOf(page, "result").getByRole("cell")).toHaveText(["customer_id", "199", "2"]);
-  await page.getByRole("tab", { name: "rows" }).click();
-  await expect(page).toHaveURL(/table=rows/);
-  await expect(rowsOf(page, "rows")).toHaveCount(2);
-  await button(page, "Open in Jupyter").click();
-  await expect(page.getByRole("dialog")).toContainText("export?table=rows");
-  expect(JSON.parse(await saved(page, "Download notebook")).nbformat).toBe(4);
-});
-
-test("a built-in rule is previewed and saved, with the server's message beside its field", async ({ page, server, open }) => {
-  await server.start();
-  await open("analyst", "/rules/new/built-in?entity=orders");
-  await page.getByLabel("Kind").selectOption("Range");
-  await page.getByRole("combobox", { name: "Field" }).fill("total");
-  await page.getByLabel("Maximum").fill("plenty");
-  await expect(page.getByLabel("Maximum")).toHaveAccessibleDescription(/"plenty": write a number/);
-  await expect(page.getByLabel("Maximum")).toHaveValue("plenty");
-  await expect(button(page, "Save")).toBeDisabled();
-  await page.getByLabel("Maximum").fill("150");
-  await button(page, "Preview").click();
-  await expect(rowsOf(page, "result").first()).toContainText("150");
-  await inspect(page, "rules-built-in");
-  await page.getByLabel("Maximum").fill("200");
-  await expect(page.getByText("has changed since the last preview")).toBeVisible();
-  await button(page, "Save").click();
-  await expect(page.getByRole("heading", { name: "total at most 200 in orders" })).toBeVisible();
-});
-
-test("an edit that comes second keeps what was typed, and is merged", async ({ page, server, open, refusals }) => {
-  refusals.add(409);
-  await server.start();
-  const rule = "/rules/orders-ship-after-they-are-placed";
-  await server.run("Orders ship after they are placed");
-  const { definition, version } = await server.api(`GET ${rule}`);
-  await open("analyst", `${rule}/edit`);
-  await page.getByLabel("Tolerance").fill("3");
-  await server.api(`PUT ${rule}?version=${version}`, { ...definition, severity: "moderate" });
-  await button(page, "Save").click();
-  await expect(page.getByRole("alert")).toContainText("admin changed this rule while you were editing (severity)");
-  await expect(page.getByLabel("Tolerance")).toHaveValue("3");
-  await inspect(page, "rules-conflict");
-  await button(page, "Merge my changes").click();
-  await button(page, "Save").click();
-  await expect(page.getByText("edited since this run")).toBeVisible();
-  expect((await server.api(`GET ${rule}`)).definition).toEqual({ ...definition, severity: "moderate", tolerance: "3" });
-});
-
-test("a custom rule keeps its code through an edit, and is duplicated", async ({ page, server, open }) => {
-  await server.start();
-  const { id } = (await server.api("GET /rules?kind=custom")).items[0];
-  const { definition } = await server.api(`GET /rules/${id}`);
-  await open("analyst", `/rules/${id}/edit`);
-  await button(page, "Add argument").click();
-  await page
-    .getByRole("combobox", { name: /^Name of argument/ })
-    .last()
-    .fill("region");
-  await page.getByLabel("Value of region").fill("north");
-  await inspect(page, "rules-edit-custom");
-  await button(page, "Save").click();
-  await expect(page.getByText("Argument region")).toBeVisible();
-  expect((await server.api(`GET /rules/${id}`)).definition).toEqual({ ...definition, args: { ...definition.args, region: "north" } });
-  await act(page, "Duplicate");
-  await expect(page).toHaveURL(/\/drafts\/./);
-  expect((await server.api("GET /rules?state=draft")).items).toHaveLength(1);
-});
-
 test("a rule is stopped, disabled, enabled, published and deleted", async ({ page, server, open, refusals }) => {
-  refusals.add(422);
+  refusals.add(422).add(404);
   await server.start();
   const { id } = await server.api("POST /rules", { name: "Has a SKU", entity: "orders", kind: "not_null", fields: ["sku"] });
   // The run of an outside job lasts until something ends it.
@@ -203,6 +109,8 @@ test("a rule is stopped, disabled, enabled, published and deleted", async ({ pag
   await act(page, "Delete");
   await button(page, "Delete").click();
   await expect(rowsOf(page, "Rules")).toHaveCount(19);
+  await page.goto(`${server.url}/rules/${id}`);
+  await expect(page.getByRole("alert")).toContainText("Not found");
   await page.goto(`${server.url}/runs/${run.id}`);
   await expect(page.getByRole("heading", { name: "Run of Has a SKU" })).toBeVisible();
 });

@@ -10,9 +10,9 @@ export function Code({ text }: { text: string }): ReactElement {
   );
 }
 
-export function FoldedCode({ title, text }: { title: string; text: string }): ReactElement {
+export function FoldedCode({ title, text, open }: { title: string; text: string; open?: boolean }): ReactElement {
   return (
-    <details className={classes.fold}>
+    <details className={classes.fold} open={open}>
       <summary>{title}</summary>
       <Code text={text} />
     </details>

@@ -20,7 +20,7 @@ export function DefinitionFacts({ definition, first }: { definition: Definition;
   return (
     <>
       <Facts items={{ ...items, Query: undefined, Runtime: script?.runtime }} />
-      {query && <FoldedCode title="Query" text={query} />}
+      {query && <FoldedCode title="Query" text={query} open />}
       {script && <FoldedCode title={script.language === "python" ? "Python code" : "JavaScript code"} text={script.text} />}
     </>
   );

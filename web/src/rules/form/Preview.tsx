@@ -1,11 +1,10 @@
-import { Button, Group } from "@mantine/core";
+import { Button } from "@mantine/core";
 import type { ReactElement } from "react";
 import { api } from "../../api/client";
 import { useRun } from "../../api/hooks";
 import { useAddress } from "../../ui/address";
 import { Section } from "../../ui/Page";
 import { firstRows } from "../../ui/Rows";
-import { Status } from "../../ui/Status";
 import { Empty, Loaded, Notice, ProblemAlert } from "../../ui/states";
 import { checksOtherwise, type Definition } from "../definition";
 import { Outcome } from "../run/Outcome";
@@ -30,16 +29,7 @@ export function Preview({ definition, ready }: { definition: Definition; ready: 
       ) : old && !running ? (
         <Notice>The rule has changed since the last preview. Preview it again.</Notice>
       ) : (
-        <Loaded query={query}>
-          {(run) => (
-            <>
-              <Group fz="sm">
-                <Status status={run.status} />
-              </Group>
-              <Outcome run={run} />
-            </>
-          )}
-        </Loaded>
+        <Loaded query={query}>{(run) => <Outcome run={run} />}</Loaded>
       )}
     </Section>
   );

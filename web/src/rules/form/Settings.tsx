@@ -20,14 +20,15 @@ const ownArguments: Record<string, string[]> = { custom: ["filter", "window", "i
 
 /** The part of a form that every kind has. */
 export function Settings({ typed, change, error, defaultName, locked }: SettingsProps): ReactElement {
+  const fixed = locked ? { readOnly: true, variant: "filled" } : {};
   return (
     <>
       <Stack gap="sm" className={classes.part}>
         <TextInput
           label="Name"
           placeholder={defaultName || "Made from the rule if left empty"}
-          description={locked && "The name and the description come from the project's files. Change them there."}
-          disabled={locked}
+          description={locked && "Only the project's files can change the name and the description."}
+          {...fixed}
           value={typed.name ?? ""}
           onChange={({ target }) => change({ name: target.value })}
           error={fieldError(error, "name")}
@@ -36,7 +37,7 @@ export function Settings({ typed, change, error, defaultName, locked }: Settings
           label="Description"
           rows={2}
           resize="vertical"
-          disabled={locked}
+          {...fixed}
           value={typed.description ?? ""}
           onChange={({ target }) => change({ description: target.value })}
           error={fieldError(error, "description")}

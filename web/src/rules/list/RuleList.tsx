@@ -5,17 +5,17 @@ import { useAddress } from "../../ui/address";
 import { Pager, useCursor } from "../../ui/Grid";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
-import { Filters, noFilter, StatusCounts } from "./Filters";
+import { Filters, noFilter } from "./Filters";
 import { NewRule } from "./NewRule";
-import { useCounts, useFilter, useRules } from "./queries";
+import { useFilter, useRules } from "./queries";
 import { RuleTable } from "./RuleTable";
+import { StatusCounts } from "./StatusCounts";
 
 export default function RuleList(): ReactElement {
   const mayCreate = useCan()("createRule");
   const [, change] = useAddress();
   const filter = useFilter();
   const rules = useRules(filter);
-  const counts = useCounts(filter);
   const narrowed = Boolean(useCursor()) || Object.keys(filter).length > 0;
   const none = !narrowed && !rules.isPlaceholderData && rules.data?.items.length === 0;
   return (
@@ -26,11 +26,7 @@ export default function RuleList(): ReactElement {
         </Empty>
       ) : (
         <Stack gap="xs">
-          <Stack mih={32} gap="xs">
-            {!rules.error && (counts.data || counts.error) && (
-              <Loaded query={counts}>{(found) => <StatusCounts filter={filter} counts={found} />}</Loaded>
-            )}
-          </Stack>
+          {!rules.error && <StatusCounts filter={filter} />}
           <Filters filter={filter} />
           <Loaded query={rules}>
             {({ items, next }) => (

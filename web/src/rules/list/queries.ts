@@ -27,7 +27,9 @@ export function useFilter(): Filter {
 /** The API takes a list as one text with commas, and judges what the address holds. */
 function toQuery({ ran, ...rest }: Filter): Query {
   const span = spans[ran ?? ""];
-  return { ...rest, ...(span?.key && { [span.key]: new Date(Date.now() - span.hours * 3_600_000).toISOString() }) } as Query;
+  // A disabled rule's status is of the past, so a status finds it only if its state is asked for too.
+  const state = rest.state ?? (rest.status && "enabled");
+  return { ...rest, state, ...(span?.key && { [span.key]: new Date(Date.now() - span.hours * 3_600_000).toISOString() }) } as Query;
 }
 
 function pace(running: unknown): number {

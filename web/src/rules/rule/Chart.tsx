@@ -18,7 +18,7 @@ const compact = new Intl.NumberFormat("en", { notation: "compact" });
 /** A round number at or above n whose half is whole too. */
 function ceiling(n: number): number {
   const unit = 10 ** Math.floor(Math.log10(Math.max(n, 1)));
-  return ([2, 4, 6, 8].find((step) => step * unit >= n) ?? 10) * unit;
+  return [1.2, 1.6, 2, 3, 4, 5, 6, 8].map((step) => step * unit).find((round) => round >= n && round % 2 === 0) ?? 10 * unit;
 }
 
 function describe({ status, failed }: Result): string {

@@ -4,7 +4,6 @@ import type { Schemas } from "../../api/client";
 import { useRun } from "../../api/hooks";
 import { path } from "../../ui/format";
 import { Section, To } from "../../ui/Page";
-import { Status } from "../../ui/Status";
 import { Empty, Loaded, Notice } from "../../ui/states";
 import { checksOtherwise } from "../definition";
 import { RunDetails } from "../run/RunDetails";
@@ -32,7 +31,7 @@ export function ChosenRun({ rule, id, onLatest }: { rule: Schemas["Rule"]; id: s
                 checksOtherwise(run.definition, rule.definition) && (
                   <Notice tone="warn">The rule has been edited since this run, so the result may no longer hold.</Notice>
                 )}
-              <RunDetails run={run} first={{ Status: <Status status={run.status} /> }} />
+              <RunDetails run={run} />
             </>
           )
         }

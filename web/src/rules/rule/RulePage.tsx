@@ -58,9 +58,14 @@ function About({ rule }: { rule: Schemas["Rule"] }): ReactElement {
         </Text>
       )}
       {rule.disabled && <Notice tone="warn">This rule is disabled{rule.disabledReason ? `: ${rule.disabledReason}` : "."}</Notice>}
+      {rule.definition && (
+        <DefinitionFacts
+          definition={rule.definition}
+          first={{ Entity: <To href={path`/entities/${rule.entity}`}>{rule.entity}</To>, Kind: label(rule.kind) }}
+        />
+      )}
       <Facts
         items={{
-          Entity: <To href={path`/entities/${rule.entity}`}>{rule.entity}</To>,
           State: label(rule.state),
           Severity: rule.kind !== "custom" && label(rule.severity),
           Schedule: describeSchedule(rule.schedule),
@@ -73,7 +78,6 @@ function About({ rule }: { rule: Schemas["Rule"] }): ReactElement {
           ),
         }}
       />
-      {rule.definition && <DefinitionFacts definition={rule.definition} first={{ Kind: label(rule.kind) }} />}
     </Stack>
   );
 }

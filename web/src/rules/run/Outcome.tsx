@@ -1,12 +1,12 @@
-import { Tabs, Text } from "@mantine/core";
+import { Group, Tabs, Text } from "@mantine/core";
 import { type ReactElement, useEffect } from "react";
 import { refresh, type Schemas } from "../../api/client";
 import { useAddress } from "../../ui/address";
 import { count } from "../../ui/format";
 import { firstRows } from "../../ui/Rows";
 import { RunRows } from "../../ui/RunRows";
-import { looks } from "../../ui/Status";
-import { Notice } from "../../ui/states";
+import { Status } from "../../ui/Status";
+import classes from "../rules.module.css";
 import { Jupyter } from "./Jupyter";
 import { Progress } from "./Progress";
 
@@ -20,7 +20,10 @@ export function Outcome({ run }: { run: Run }): ReactElement {
   if (running) return <Progress run={run} />;
   return (
     <>
-      {run.message && <Notice tone={looks[run.status].tone}>{run.message}</Notice>}
+      <Group role="status" gap="xs" align="flex-start" wrap="nowrap" fz="sm">
+        <Status status={run.status} />
+        <span className={classes.message}>{run.message}</span>
+      </Group>
       <Tables run={run} />
     </>
   );

@@ -9,7 +9,7 @@ import { Bar } from "../../ui/Status";
 function stage({ waiting, outside, batches, batchesDone }: Schemas["Run"]): string {
   if (waiting) return "Waiting for capacity in its node pool";
   if (outside) return "An outside job is feeding this run";
-  return batches > 0 ? `${count(batchesDone)} of ${plural(batches, "batch", "batches")} done` : "Reading the source";
+  return batches > 0 ? `${count(batchesDone)} of ${plural(batches, "batch", "batches")} done` : "Started";
 }
 
 export function Progress({ run }: { run: Schemas["Run"] }): ReactElement {
