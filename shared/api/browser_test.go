@@ -93,6 +93,14 @@ func TestEveryTemplateThatFitsMakesADraftThatRuns(t *testing.T) {
 	s.Want(422, "POST /drafts", object{"template": "timeliness", "language": "python", "entity": "orders"}).Has("errors.0.field", "entity")
 }
 
+func TestADeploymentCanLeaveOutWhatItsDraftHas(t *testing.T) {
+	s := newShop(t)
+	script := object{"language": "javascript", "text": "function map() {}"}
+	id := s.Want(201, "POST /rules", object{"name": "A", "entity": "orders", "kind": "custom", "script": script, "description": "x", "notify": []string{"team"}}).Text("id")
+	s.Want(200, "POST /rules/"+id+"/deploy", nil).Has("description", "x", "notify", "[team]")
+	s.Want(200, "POST /rules/"+id+"/deploy", object{"name": "B", "exactly": true}).Has("description", "", "notify", "[]")
+}
+
 func TestTrendsHaveOnlyTheRunsThatSetAStatus(t *testing.T) {
 	s := newShop(t)
 	s.Want(201, "POST /rules", object{"id": "known", "entity": "orders", "kind": "foreign_key"})

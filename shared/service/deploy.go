@@ -26,6 +26,7 @@ type Deployment struct {
 	Notify            []string           `json:"notify,omitempty"`
 	NotifyChangesOnly bool               `json:"notifyChangesOnly,omitempty"`
 	NotifyModerate    bool               `json:"notifyModerate,omitempty"`
+	Exactly           bool               `json:"exactly,omitempty" doc:"A description, a schedule or recipients that are left out are none, and not the draft's."`
 }
 
 // Deploy makes a rule of a draft, which stays for further work.
@@ -40,6 +41,9 @@ func (s Rules) Deploy(ctx context.Context, name string, how Deployment) (RuleVie
 			return "", err
 		} else if how.Replace != "" {
 			return s.deployOver(ctx, e, r, how, note)
+		}
+		if how.Exactly {
+			r.Description, r.Schedule, r.Notify, r.NotifyChangesOnly, r.NotifyModerate = "", nil, nil, false, false
 		}
 		r.ID, r.Name, r.Description = how.ID, cmp.Or(how.Name, r.Name), cmp.Or(how.Description, r.Description)
 		r.Schedule = cmp.Or(how.Schedule, r.Schedule)

@@ -71,7 +71,7 @@ function Form({ newest }: { newest: Custom }): ReactElement {
         event.preventDefault();
         const how = replacing
           ? { replace: target.data?.id, replaceVersion: target.data?.version }
-          : { name, description, schedule, ...notifying };
+          : { name, description, schedule, ...notifying, exactly: true };
         deploying.mutate({ params: { path: { id: draft.id } }, body: { version: draft.version, ...how } });
       }}
     >

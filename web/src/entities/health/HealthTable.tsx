@@ -79,12 +79,7 @@ function Trend({ health }: { health: Health }): ReactElement {
   if (!lastRun) return <Strip marks={[]} />;
   if (trend.error) return <Dim>Not available</Dim>;
   if (!trend.data) return <Pending />;
-  const marks = trend.data.items.map((then, i, all) => ({
-    at: then.at,
-    // A trend counts only the rules that have run, and must not end as passed beside an entity that is not.
-    status: i === all.length - 1 && then.status === "PASSED" ? health.status : then.status,
-    note: `${then.failing} failing, of ${then.rules} that had run`,
-  }));
+  const marks = trend.data.items.map(({ at, status, failing, rules }) => ({ at, status, note: `${failing} of ${rules} rules failing` }));
   return <Strip marks={marks} />;
 }
 
