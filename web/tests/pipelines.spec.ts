@@ -30,9 +30,10 @@ test("a failed load is corrected with a formula and loaded again", async ({ page
   await expect(page.getByRole("table", { name: "General checks" })).toHaveCount(0);
   await page.getByRole("link", { name: "Postcodes have five digits" }).click();
 
-  await page.getByLabel("Correction for row 20").press("=");
+  await page.getByLabel("Correction for row 20").pressSequentially("=trim");
   const formula = page.getByRole("textbox", { name: "Formula" });
   await expect(formula).toBeFocused();
+  await expect(formula).toHaveText("trim");
   await formula.fill("lpad(zip, 5, '0')");
   await expect(page.getByText('addresses has no field "zip"')).toBeVisible();
   await page.getByRole("button", { name: "Save", exact: true }).click();
@@ -49,6 +50,7 @@ test("a failed load is corrected with a formula and loaded again", async ({ page
   await page.getByRole("button", { name: "Save", exact: true }).click();
   await expect(page.getByText("Nothing changes until the next load")).toBeVisible();
   await expect(page.getByRole("table", { name: "Failed rows" })).toContainText("01067Will pass");
+  await expect(page.getByLabel("Correction for row 20")).toBeFocused();
   await expect(page.getByRole("table", { name: "Corrections" })).toContainText("when country = 'DE'");
   await inspect(page, "pipelines-check");
 
@@ -135,8 +137,35 @@ test("corrections are imported, edited after a dry run, disabled and removed, an
   await page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
   await expect(page.getByText("No corrections")).toBeVisible();
   await page.getByRole("tab", { name: "Log" }).click();
-  await expect(page.getByRole("row")).toContainText([/When/, /Removed/, /Disabled/, /Edited/, /analystImported/]);
+  await expect(page.getByRole("row")).toContainText([/Change/, /Removed/, /Disabled/, /Edited/, /Imported.*by analyst/]);
   await inspect(page, "pipelines-log");
+});
+
+test("a broken reference and a missing value are corrected in their own fields", async ({ page, server, open }) => {
+  const yaml = `
+entities:
+  teams: {source: teams.csv, key: [id]}
+  people: {source: "delta:warehouse/people", key: [id], fields: {team: {references: teams}, name: {empty: false}}}
+pipelines:
+  people:
+    loads:
+      - {from: people.csv, into: people, mode: merge, checks: [not_null], steps: [{validate: {rules: [Teams exist]}}]}
+rules:
+  - {name: Teams exist, entity: people, kind: foreign_key}
+`;
+  await server.start({ "assay.yaml": yaml, "teams.csv": "id\nred\n", "people.csv": "id,team,name\n1,rde,Ana\n2,red,\n" });
+  const { id } = await server.load("people");
+  await open("analyst", `/loads/${id}`);
+  await page.getByRole("link", { name: "See the failed rows" }).click();
+  await page.getByLabel("Correction for row 1").fill("red");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Changed, but not judged")).toBeVisible();
+  await page.goBack();
+  await page.getByRole("link", { name: "not_null (name)" }).click();
+  await page.getByLabel("Correction for row 2").fill("Bo");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Will pass")).toBeVisible();
+  expect(await server.load("people")).toMatchObject({ committed: true, tables: [{ corrected: 2 }] });
 });
 
 test("typed records are shown beside what the steps make of them", async ({ page, server, open }) => {

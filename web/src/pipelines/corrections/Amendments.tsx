@@ -12,7 +12,7 @@ export function Outcome({ outcome, passing = "Corrected" }: { outcome: string; p
   const status = outcome === "corrected" ? "PASSED" : outcome === "changed, but not judged" ? "AWAITING_RUN" : "FAILED_MODERATE";
   return (
     <Status status={status}>
-      <span style={{ whiteSpace: "normal" }}>{outcome === "corrected" ? passing : outcome}</span>
+      <span style={{ whiteSpace: "normal" }}>{outcome === "corrected" ? passing : outcome.charAt(0).toUpperCase() + outcome.slice(1)}</span>
     </Status>
   );
 }
@@ -24,10 +24,14 @@ const columns: Column<Amendment>[] = [
   { title: "Field", minor: true, cell: ({ field }) => field },
   { title: "Original", cell: ({ original }) => <Cell value={original} /> },
   { title: "Correction", cell: ({ corrected }) => <Cell value={corrected} /> },
-  { title: "Outcome", wraps: 110, cell: ({ outcome }) => <Outcome outcome={outcome} /> },
 ];
 
 /** Each original beside its correction. */
-export function Amendments({ label, items }: { label: string; items: readonly Amendment[] }): ReactElement {
-  return <Grid label={label} items={items} columns={columns} keyOf={(_, place) => place} />;
+export function Amendments({ label, items, passing }: { label: string; items: readonly Amendment[]; passing?: string }): ReactElement {
+  const verdict: Column<Amendment> = {
+    title: "Outcome",
+    wraps: 110,
+    cell: ({ outcome }) => <Outcome outcome={outcome} passing={passing} />,
+  };
+  return <Grid label={label} items={items} columns={[...columns, verdict]} keyOf={(_, place) => place} />;
 }

@@ -1,5 +1,5 @@
 import { NativeSelect, Stack, Text } from "@mantine/core";
-import { type ComponentProps, type ReactElement, useState } from "react";
+import { type ComponentProps, type ReactElement, useEffect, useRef, useState } from "react";
 import { asProblem } from "../../api/client";
 import { useAddress } from "../../ui/address";
 import type { Column } from "../../ui/Grid";
@@ -29,6 +29,10 @@ type Editing = Pick<ComponentProps<typeof CorrectionEditor>, "first" | "failed" 
 export function CorrectableRows({ load, entity, rule, run, table, columns, onSaved }: RowsProps): ReactElement {
   const [params, change] = useAddress();
   const [editing, setEditing] = useState<Editing>();
+  const opener = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (!editing) opener.current?.focus();
+  }, [editing]);
   const column = columns.find((name) => name === params.get("field")) ?? columns[0] ?? "";
   const target = { pipeline: load.pipeline, entity, rule, field: fieldOf(column, entity) };
   const { corrections, foreseen, partial, busy, error } = useSaved(load, target);
@@ -37,11 +41,13 @@ export function CorrectableRows({ load, entity, rule, run, table, columns, onSav
     const place = placeOf(row.file, row.row);
     const amendment = foreseen?.get(place);
     const own = corrections.findLast(({ definition: { match, when, formula } }) => match === failed && !when?.length && !formula);
-    // A new formula would lose to a correction of just this value, so the one that has the row is edited.
-    const replaced = corrections.find(({ id }) => id === amendment?.correction) ?? own;
-    const openEditor = (typed: string): void => {
-      const from = replaced?.definition ?? target;
-      setEditing({ first: { ...from, value: undefined, formula: typed || replaced?.definition.formula }, failed, replaced });
+    const winner = corrections.find(({ id }) => id === amendment?.correction);
+    const openEditor = (formula?: string): void => {
+      opener.current = document.activeElement as HTMLElement | null;
+      const replaced = formula === undefined ? (winner ?? own) : own;
+      // A new correction of any value would take all the rows of the one that has this row.
+      const from = replaced?.definition ?? { ...target, match: winner && failed };
+      setEditing({ first: formula === undefined ? from : { ...from, value: undefined, formula }, failed, replaced });
     };
     return (
       <CorrectionCell

@@ -1,10 +1,11 @@
-import { ActionIcon, Group, Input, TextInput, Tooltip } from "@mantine/core";
+import { ActionIcon, Input, TextInput, Tooltip } from "@mantine/core";
 import { IconCornerDownLeft, IconMathFunction } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactElement, useId, useState } from "react";
 import { asProblem, refresh } from "../../api/client";
 import { Cell } from "../../ui/Rows";
 import { Dim } from "../Dim";
+import classes from "../pipelines.module.css";
 import { type Amendment, Outcome } from "./Amendments";
 import { type Correction, type Definition, save } from "./saving";
 
@@ -16,7 +17,8 @@ interface CellProps {
   own?: Correction;
   /** What the server says that the next load will do to the row. */
   foreseen?: Amendment;
-  onFormula: (formula: string) => void;
+  /** Is given what was typed after the =, or nothing if the button was pressed. */
+  onFormula: (formula?: string) => void;
   onSaved: () => void;
 }
 
@@ -42,12 +44,10 @@ export function CorrectionCell({ row, target, own, foreseen, onFormula, onSaved 
   };
   return (
     <>
-      <Group gap={6} wrap="nowrap" my={-3}>
+      <div className={classes.correction}>
         <TextInput
           aria-label={`Correction for row ${row}`}
           placeholder="Value, or ="
-          w={150}
-          flex="none"
           value={typed ?? saved}
           readOnly={saving.isPending}
           error={saving.isError}
@@ -67,19 +67,23 @@ export function CorrectionCell({ row, target, own, foreseen, onFormula, onSaved 
           }
         />
         <Tooltip label="Formula and conditions">
-          <ActionIcon aria-label={`Formula for row ${row}`} onClick={() => onFormula("")}>
+          <ActionIcon aria-label={`Formula for row ${row}`} onClick={() => onFormula()}>
             <IconMathFunction size={16} />
           </ActionIcon>
         </Tooltip>
-        {unsaved && <Dim>Not saved</Dim>}
+        {unsaved && (
+          <div className={classes.foreseen}>
+            <Dim>Not saved</Dim>
+          </div>
+        )}
         {!unsaved && foreseen && (
-          <>
+          <div className={classes.foreseen}>
             <Dim>Next load:</Dim>
             <Cell value={foreseen.corrected} />
             <Outcome outcome={foreseen.outcome} passing="Will pass" />
-          </>
+          </div>
         )}
-      </Group>
+      </div>
       {saving.error && (
         <Input.Error id={errorId} role="alert" mt={6} maw={320} style={{ whiteSpace: "normal" }}>
           {asProblem(saving.error).detail}

@@ -5,15 +5,27 @@ import { label } from "../../ui/format";
 import { type Column, Grid, Pager, useCursor } from "../../ui/Grid";
 import { When } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
+import { Dim } from "../Dim";
 import { Described, LastChanged } from "./Described";
 
 const columns: Column<Schemas["CorrectionLogEntry"]>[] = [
-  { title: "When", cell: ({ at }) => <When time={at} /> },
-  { title: "Who", cell: ({ by }) => by },
-  { title: "Action", cell: ({ action, correction }) => `${label(action)} ${correction}` },
+  {
+    title: "Change",
+    wraps: 110,
+    cell: ({ action, correction, at, by }) => (
+      <>
+        {label(action)} {correction}
+        <div>
+          <Dim>
+            <When time={at} /> by {by}
+          </Dim>
+        </div>
+      </>
+    ),
+  },
   { title: "Rule", minor: true, wraps: 120, cell: ({ definition }) => definition.rule },
-  { title: "Definition then", wraps: 240, cell: ({ definition }) => <Described definition={definition} /> },
-  { title: "Last changed", cell: ({ lastChanged }) => <LastChanged use={lastChanged} /> },
+  { title: "Definition then", wraps: 160, cell: ({ definition }) => <Described definition={definition} /> },
+  { title: "Last changed", wraps: 70, cell: ({ lastChanged }) => <LastChanged use={lastChanged} /> },
 ];
 
 /** Who did what to the corrections of a pipeline, or of one of its rules. */

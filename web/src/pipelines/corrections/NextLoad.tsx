@@ -9,7 +9,7 @@ export function NextLoad({ pipeline, reprocess }: { pipeline: string; reprocess?
     <Notice tone="busy">
       <Group justify="space-between" align="start" gap="xs">
         <span>Saved. Nothing changes until the next load.</span>
-        <Group my={-4}>
+        <Group my={{ sm: -5 }}>
           <StartLoad pipeline={pipeline} reprocess={reprocess} primary>
             Load again
           </StartLoad>

@@ -52,7 +52,7 @@ export function Preview({ pipeline, state, shown }: { pipeline: string; state: P
       {needsRows ? <DryRun pipeline={pipeline} reason={otherErrors(error, []).join(" ")} /> : <ProblemAlert error={error} shown={shown} />}
       {data && data.amendments.length > 0 && (
         <div style={{ opacity: busy ? 0.5 : 1 }}>
-          <Amendments label="Previewed rows" items={data.amendments.slice(0, mostShown)} />
+          <Amendments label="Previewed rows" passing="Would pass" items={data.amendments.slice(0, mostShown)} />
         </div>
       )}
     </Stack>
@@ -62,8 +62,8 @@ export function Preview({ pipeline, state, shown }: { pipeline: string; state: P
 function summary({ matched, changed, corrected, partial }: Schemas["CorrectionPreview"]): string {
   const scope = partial ? " It was tried on only the first failed rows." : "";
   if (matched === 0) return `It applies to no failed row of the last load.${scope}`;
-  const verdict = corrected === undefined ? "Only a load can tell whether they pass" : `${count(corrected)} would pass`;
-  return `Matches ${plural(matched, "row")} and changes ${count(changed)}. ${verdict}.${scope}`;
+  const verdict = corrected === undefined ? "only a load can tell which pass" : `${count(corrected)} would pass`;
+  return `Matches ${plural(matched, "row")}: ${count(changed)} would change, and ${verdict}.${scope}`;
 }
 
 /** Makes the dry run from within the form, so that nothing typed is lost. */

@@ -40,6 +40,9 @@ export default function LoadPage(): ReactElement {
 
 function Body({ load }: { load: Load }): ReactElement {
   const { sentence, tone } = outcome(load);
+  const failed = load.tables
+    .flatMap(({ checks }) => checks)
+    .find(({ status, run, failed }) => run && failed > 0 && status === load.status && status !== "PASSED");
   return (
     <>
       <Stages load={load} />
@@ -48,6 +51,11 @@ function Body({ load }: { load: Load }): ReactElement {
           {sentence}
         </Text>{" "}
         {load.message}
+        {failed && (
+          <Text inherit>
+            <To href={path`/loads/${load.id}/checks/${failed.run ?? ""}`}>See the failed rows</To>
+          </Text>
+        )}
         {load.waitingFor && (
           <Text inherit>
             It waits for <To href={path`/loads/${load.waitingFor}`}>another load</To>, which holds one of its tables.

@@ -44,7 +44,7 @@ export function Report({ load }: { load: Load }): ReactElement {
 }
 
 function Stage({ load, report: { entity, stage, checks } }: { load: Load; report: Schemas["StageReport"] }): ReactElement {
-  const title = `${stage ? `Stage ${stage}` : "General checks"}${load.tables.length > 1 ? ` of ${entity}` : ""}`;
+  const title = `${stage ? `Stage: ${stage}` : "General checks"}${load.tables.length > 1 ? ` (${entity})` : ""}`;
   return (
     <Stack gap={6}>
       <Title order={2} size="h3">

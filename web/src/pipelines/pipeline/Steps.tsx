@@ -79,7 +79,7 @@ function Step({ step, table, nameOf }: { step: Schemas["Step"]; table: Table; na
   if (validate) {
     return (
       <Part title="Validate">
-        {validate.stage && <div>Stage {validate.stage}</div>}
+        {validate.stage && <Dim>Stage: {validate.stage}</Dim>}
         {validate.rules.map((id) => (
           <div key={id}>
             <To href={path`/rules/${id}`}>{nameOf(id)}</To>
