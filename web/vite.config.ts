@@ -9,6 +9,8 @@ export default defineConfig({
   build: {
     target: ["chrome123", "firefox120", "safari17.5"],
     reportCompressedSize: false,
+    // A test holds the first view to its compressed size.
+    chunkSizeWarningLimit: 600,
     modulePreload: { polyfill: false },
     license: { fileName: "assets/licenses.md" },
   },

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, code, draft, passing, runLine, savedCode, saveElsewhere, saveState, test, write } from "./drafts";
-import { expect, inspect } from "./rig";
+import { code, draft, passing, runLine, savedCode, saveElsewhere, saveState, test, write } from "./drafts";
+import { button, expect, inspect } from "./rig";
 
 test("unsaved work survives a reload, a revoked token and a conflict", async ({ page, server, open, refusals }) => {
   refusals.add(401).add(404).add(409);

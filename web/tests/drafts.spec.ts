@@ -1,5 +1,5 @@
-import { button, choose, code, draft, passing, runLine, savedCode, saveElsewhere, test, write } from "./drafts";
-import { expect, inspect } from "./rig";
+import { choose, code, draft, passing, runLine, savedCode, saveElsewhere, test, write } from "./drafts";
+import { button, expect, inspect } from "./rig";
 
 test("a template becomes a deployed, scheduled rule by way of a debug run", async ({ page, server, open, refusals }) => {
   refusals.add(409).add(422);

@@ -28,7 +28,6 @@ export async function savedCode(server: Server, id: string): Promise<string> {
   return (await server.api(`GET /rules/${id}`)).definition.script.text;
 }
 
-export const button = (page: Page, name: string): Locator => page.getByRole("button", { name, exact: true });
 export const code = (page: Page): Locator => page.getByRole("textbox", { name: "Code", exact: true });
 export const saveState = (page: Page): Locator => page.getByRole("status", { name: "Save state" });
 export const runLine = (page: Page): Locator => page.getByRole("status", { name: "Run", exact: true });

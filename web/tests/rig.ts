@@ -46,6 +46,9 @@ export const test = base.extend<Rig>({
   },
 });
 
+export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+export const rowsOf = (page: Page, table: string) => page.getByRole("table", { name: table, exact: true }).locator("tbody tr");
+
 async function faults(page: Page) {
   const { violations } = await page.evaluate(() => (globalThis as unknown as { axe: typeof axe }).axe.run({ resultTypes: ["violations"] }));
   return violations

@@ -1,14 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { Page } from "@playwright/test";
-import { expect, inspect, test } from "./rig";
-
-function rowsOf(page: Page, table: string) {
-  return page.getByRole("table", { name: table, exact: true }).locator("tbody tr");
-}
-
-function button(page: Page, name: string) {
-  return page.getByRole("button", { name, exact: true });
-}
+import { button, expect, inspect, rowsOf, test } from "./rig";
 
 test("a foreign key rule is created and run, and its grouped result is read", async ({ page, server, open }) => {
   await server.start();

@@ -1,21 +1,9 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import type { Page } from "@playwright/test";
-import { expect, inspect, test } from "./rig";
-import { binary } from "./server";
+import { button, expect, inspect, rowsOf, test } from "./rig";
 
 const things = "entities:\n  things: {source: things.csv, key: [id]}\n";
-
-function rowsOf(page: Page, table: string) {
-  return page.getByRole("table", { name: table, exact: true }).locator("tbody tr");
-}
-
-function button(page: Page, name: string) {
-  return page.getByRole("button", { name, exact: true });
-}
 
 async function act(page: Page, name: string) {
   await button(page, "More actions").click();
@@ -118,25 +106,13 @@ test("a rule is stopped, disabled, enabled, published and deleted", async ({ pag
 test("publishing writes the files in dev mode", async ({ page, server, open }) => {
   server.put("assay.yaml", things);
   server.put("things.csv", "id\n1\n");
-  const child = spawn(binary, ["serve", server.dir, "--dev", "--addr", "127.0.0.1:0", "--log-level", "error"], {
-    env: { ...process.env, ASSAY_TOKEN: server.token, AWS_EC2_METADATA_DISABLED: "true" },
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  try {
-    for await (const line of createInterface(child.stdout)) {
-      server.url = /^Sign in: (http:\/\/[^/]+)/.exec(line)?.[1] ?? "";
-      if (server.url) break;
-    }
-    await server.api("POST /rules", { name: "Once", entity: "things", kind: "unique" });
-    await open("analyst", "/rules/once");
-    await act(page, "Publish");
-    await button(page, "Write files").click();
-    await expect(page.getByText("Wrote rules/once.yaml.")).toBeVisible();
-    expect(readFileSync(join(server.dir, "rules/once.yaml"), "utf8")).toContain("kind: unique");
-    await page.close();
-  } finally {
-    if (child.kill("SIGKILL")) await once(child, "exit");
-  }
+  await server.serve({}, ["--dev"]);
+  await server.api("POST /rules", { name: "Once", entity: "things", kind: "unique" });
+  await open("analyst", "/rules/once");
+  await act(page, "Publish");
+  await button(page, "Write files").click();
+  await expect(page.getByText("Wrote rules/once.yaml.")).toBeVisible();
+  expect(readFileSync(join(server.dir, "rules/once.yaml"), "utf8")).toContain("kind: unique");
 });
 
 test("a viewer reads history and the runs of a load, and sees no action that it may not take", async ({ page, server, open }) => {

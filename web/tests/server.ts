@@ -8,7 +8,7 @@ import { setTimeout } from "node:timers/promises";
 
 const root = resolve(import.meta.dirname, "../..");
 
-export const binary = process.env.ASSAY_BINARY ?? join(root, "bin/assay");
+const binary = process.env.ASSAY_BINARY ?? join(root, "bin/assay");
 
 /** The real binary, serving a folder of its own. */
 export class Server {
@@ -28,8 +28,8 @@ export class Server {
   }
 
   /** Serves the folder as it is. */
-  async serve(env: Record<string, string> = {}) {
-    const child = spawn(binary, ["serve", this.dir, "--addr", "127.0.0.1:0", "--log-level", "error"], {
+  async serve(env: Record<string, string> = {}, flags: string[] = []) {
+    const child = spawn(binary, ["serve", this.dir, "--addr", "127.0.0.1:0", "--log-level", "error", ...flags], {
       env: { ...process.env, ASSAY_TOKEN: this.token, AWS_EC2_METADATA_DISABLED: "true", ...env },
       stdio: ["ignore", "pipe", "inherit"],
     });

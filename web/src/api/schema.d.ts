@@ -2359,6 +2359,8 @@ export interface components {
         };
         Deployment: {
             description?: string;
+            /** @description A description, a schedule or recipients that are left out are none, and not the draft's. */
+            exactly?: boolean;
             id?: string;
             /** @description By default the draft's, as are the description, the schedule and the recipients. */
             name?: string;

@@ -1,11 +1,9 @@
 import { indentWithTab } from "@codemirror/commands";
-import { javascript } from "@codemirror/lang-javascript";
-import { python } from "@codemirror/lang-python";
 import { indentOnInput, indentUnit } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import type { Extension, Text } from "@codemirror/state";
-import { EditorView, highlightActiveLineGutter, keymap, lineNumbers } from "@codemirror/view";
+import { Compartment, type Extension, type Text } from "@codemirror/state";
+import { EditorView, highlightActiveLineGutter, keymap, lineNumbers, ViewPlugin } from "@codemirror/view";
 import type { Schemas } from "../api/client";
 import type { Language } from "./work";
 
@@ -13,9 +11,19 @@ export type Issue = Schemas["CodeIssue"];
 
 export const plain: Extension = lineNumbers();
 
+/** A grammar is a large script, so the editor opens without it. */
+function fetched(load: () => Promise<Extension>): Extension {
+  const slot = new Compartment();
+  const loader = ViewPlugin.define((view) => {
+    void load().then((grammar) => view.dispatch({ effects: slot.reconfigure(grammar) }));
+    return {};
+  });
+  return [slot.of([]), loader];
+}
+
 export const syntax: Record<Language, Extension> = {
-  python: [python(), indentUnit.of("    ")],
-  javascript: javascript(),
+  python: [fetched(async () => (await import("@codemirror/lang-python")).python()), indentUnit.of("    ")],
+  javascript: fetched(async () => (await import("@codemirror/lang-javascript")).javascript()),
 };
 
 // After Escape, CodeMirror lets Tab move the focus.

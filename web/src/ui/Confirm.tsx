@@ -1,6 +1,6 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, useEffect, useState } from "react";
 import { refresh } from "../api/client";
 import { ProblemAlert } from "./states";
 
@@ -20,6 +20,9 @@ interface ConfirmProps {
 
 /** A dialog with one action, and with any inputs that it needs. It is open for as long as it is rendered. */
 export function Confirm({ title, verb, danger, size, action, onClose, shown, children }: ConfirmProps): ReactElement {
+  // Mantine returns the focus when a dialog closes, but this one is removed while it is open.
+  const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  useEffect(() => () => opener?.focus(), [opener]);
   const doing = useMutation({
     mutationFn: action,
     onSuccess: () => {

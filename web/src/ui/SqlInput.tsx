@@ -1,5 +1,4 @@
 import { PostgreSQL, sql } from "@codemirror/lang-sql";
-import type { Transaction } from "@codemirror/state";
 import { EditorView, placeholder as placeholderOf } from "@codemirror/view";
 import { Input } from "@mantine/core";
 import { type ReactElement, useMemo } from "react";
@@ -35,22 +34,6 @@ export function sqlName(name: string): string {
   return /^[a-z_]\w*$/i.test(name) && !reserved.has(name.toLowerCase()) ? name : `"${name.replaceAll('"', '""')}"`;
 }
 
-/** When text is typed over a highlighted word, Chromium carries its colour on in an inline style, which the page's policy forbids. */
-const typeOver = EditorView.domEventHandlers({
-  beforeinput(event, view) {
-    const range = getSelection()?.getRangeAt(0);
-    const text = event.data;
-    if (event.inputType !== "insertText" || !text || !range || range.collapsed || view.state.readOnly) return false;
-    const from = view.posAtDOM(range.startContainer, range.startOffset);
-    const to = view.posAtDOM(range.endContainer, range.endOffset);
-    const insert = view.state.toText(text);
-    const typed = (): Transaction =>
-      view.state.update({ changes: { from, to, insert }, selection: { anchor: from + insert.length }, userEvent: "input.type" });
-    if (!view.state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, text, typed))) view.dispatch(typed());
-    return true;
-  },
-});
-
 export function SqlInput({ label, hideLabel, description, placeholder = "", fields = [], error, ...editor }: SqlInputProps): ReactElement {
   const names = fields.join("\n");
   const { autoFocus } = editor;
@@ -63,7 +46,6 @@ export function SqlInput({ label, hideLabel, description, placeholder = "", fiel
     });
     return [
       inDialog,
-      typeOver,
       sql({ dialect: PostgreSQL, schema: options, upperCaseKeywords: true }),
       EditorView.lineWrapping,
       placeholderOf(placeholder),

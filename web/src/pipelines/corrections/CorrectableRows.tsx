@@ -1,5 +1,5 @@
 import { NativeSelect, Stack, Text } from "@mantine/core";
-import { type ComponentProps, type ReactElement, useEffect, useRef, useState } from "react";
+import { type ComponentProps, type ReactElement, useState } from "react";
 import { asProblem } from "../../api/client";
 import { useAddress } from "../../ui/address";
 import type { Column } from "../../ui/Grid";
@@ -29,10 +29,6 @@ type Editing = Pick<ComponentProps<typeof CorrectionEditor>, "first" | "failed" 
 export function CorrectableRows({ load, entity, rule, run, table, columns, onSaved }: RowsProps): ReactElement {
   const [params, change] = useAddress();
   const [editing, setEditing] = useState<Editing>();
-  const opener = useRef<HTMLElement>(null);
-  useEffect(() => {
-    if (!editing) opener.current?.focus();
-  }, [editing]);
   const column = columns.find((name) => name === params.get("field")) ?? columns[0] ?? "";
   const target = { pipeline: load.pipeline, entity, rule, field: fieldOf(column, entity) };
   const { corrections, foreseen, partial, busy, error } = useSaved(load, target);
@@ -43,7 +39,6 @@ export function CorrectableRows({ load, entity, rule, run, table, columns, onSav
     const own = corrections.findLast(({ definition: { match, when, formula } }) => match === failed && !when?.length && !formula);
     const winner = corrections.find(({ id }) => id === amendment?.correction);
     const openEditor = (formula?: string): void => {
-      opener.current = document.activeElement as HTMLElement | null;
       const replaced = formula === undefined ? (winner ?? own) : own;
       // A new correction of any value would take all the rows of the one that has this row.
       const from = replaced?.definition ?? { ...target, match: winner && failed };
