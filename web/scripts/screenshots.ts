@@ -9,7 +9,7 @@ test("screenshots", async ({ page, server, open }) => {
   execFileSync(`${root}/scripts/example-history`, [server.dir], { stdio: "inherit" });
   await server.serve();
   const take = async (name: string, shown: string): Promise<void> => {
-    await expect(page.getByText(shown).first()).toBeVisible();
+    await expect(page.getByText(shown).filter({ visible: true }).first()).toBeVisible();
     await page.waitForLoadState("networkidle");
     await page.screenshot({ path: `${root}/docs/images/${name}.png`, caret: "hide" });
   };
