@@ -14,7 +14,7 @@ export function Users(): ReactElement {
       says="Rules can notify a user. Whoever signs in at your provider with a user's address has that user's role."
       blank={{ name: "", email: "", role: "viewer" }}
       columns={[
-        { title: "Email", cell: ({ email }) => email },
+        { title: "Email", cell: ({ email }) => email, minor: true },
         { title: "Role", cell: ({ role }) => label(role) },
       ]}
       inputs={({ email, role }, change, error) => (

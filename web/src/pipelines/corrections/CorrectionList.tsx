@@ -25,7 +25,7 @@ const columns: Column<Correction>[] = [
   { title: "Rule", minor: true, wraps: 120, cell: ({ ruleName }) => ruleName },
   { title: "Correction", wraps: 150, cell: ({ definition }) => <Described definition={definition} /> },
   { title: "State", wraps: 76, cell: (correction) => <State {...correction} /> },
-  { title: "Last changed", minor: true, cell: ({ lastChanged }) => <LastChanged use={lastChanged} /> },
+  { title: "Rows changed", minor: true, cell: ({ lastChanged }) => <LastChanged use={lastChanged} /> },
   {
     title: "Updated",
     minor: true,

@@ -25,7 +25,7 @@ const columns: Column<Schemas["CorrectionLogEntry"]>[] = [
   },
   { title: "Rule", minor: true, wraps: 120, cell: ({ definition }) => definition.rule },
   { title: "Definition then", wraps: 160, cell: ({ definition }) => <Described definition={definition} /> },
-  { title: "Last changed", wraps: 70, cell: ({ lastChanged }) => <LastChanged use={lastChanged} /> },
+  { title: "Rows changed", wraps: 70, cell: ({ lastChanged }) => <LastChanged use={lastChanged} /> },
 ];
 
 /** Who did what to the corrections of a pipeline, or of one of its rules. */
