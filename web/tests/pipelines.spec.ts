@@ -40,6 +40,9 @@ test("a failed load is corrected with a formula and loaded again", async ({ page
   await expect(page.locator("[data-loading]")).toHaveCount(0);
   await expect(formula).toHaveAttribute("aria-invalid", "true");
   await expect(formula).toHaveText("lpad(zip, 5, '0')");
+  await page.reload();
+  await page.getByLabel("Correction for row 20").press("=");
+  await expect(formula).toHaveText("lpad(zip, 5, '0')");
 
   await formula.fill("lpad(postcode, 5, '0')");
   await page.getByRole("button", { name: "Add condition" }).click();

@@ -67,7 +67,7 @@ test("a built-in rule is previewed and saved, with the server's message beside i
   expect(definition).toMatchObject({ kind: "accepted_values", field: "status", values: ["paid", "Paid", "paid, late"] });
 });
 
-test("an edit that comes second keeps what was typed, and is merged", async ({ page, server, open, refusals }) => {
+test("an edit that comes second keeps what was typed, even through a reload, and is merged", async ({ page, server, open, refusals }) => {
   refusals.add(409);
   await server.start();
   const rule = "/rules/orders-ship-after-they-are-placed";
@@ -76,6 +76,7 @@ test("an edit that comes second keeps what was typed, and is merged", async ({ p
   await open("analyst", `${rule}/edit`);
   await page.getByLabel("Tolerance").fill("3");
   await server.api(`PUT ${rule}?version=${version}`, { ...definition, severity: "moderate" });
+  await page.reload();
   await button(page, "Save").click();
   await expect(page.getByRole("alert")).toContainText("admin changed this rule while you were editing (severity)");
   await expect(page.getByLabel("Tolerance")).toHaveValue("3");
@@ -84,6 +85,7 @@ test("an edit that comes second keeps what was typed, and is merged", async ({ p
   await button(page, "Save").click();
   await expect(page.getByText("edited since this run")).toBeVisible();
   expect((await server.api(`GET ${rule}`)).definition).toEqual({ ...definition, severity: "moderate", tolerance: "3" });
+  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
 });
 
 test("a custom rule keeps its code through an edit, and is duplicated", async ({ page, server, open }) => {

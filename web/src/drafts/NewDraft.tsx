@@ -4,12 +4,12 @@ import { Link, useLocation } from "wouter";
 import { api, type Schemas } from "../api/client";
 import { useVocabulary } from "../api/hooks";
 import { useAddress } from "../ui/address";
+import { EntitySelect } from "../ui/EntitySelect";
 import { path } from "../ui/format";
 import { Page } from "../ui/Page";
 import { fieldError } from "../ui/problems";
 import { Loaded, ProblemAlert } from "../ui/states";
 import classes from "./drafts.module.css";
-import { EntitySelect } from "./EntitySelect";
 import { remember } from "./queries";
 import { languages } from "./work";
 

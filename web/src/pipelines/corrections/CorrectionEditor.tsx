@@ -3,6 +3,7 @@ import { type ReactElement, useState } from "react";
 import { Confirm } from "../../ui/Confirm";
 import { fieldError } from "../../ui/problems";
 import { SqlInput, sqlName } from "../../ui/SqlInput";
+import { useKept } from "../../ui/useKept";
 import { useLoadedFields } from "../queries";
 import { ConditionsInput } from "./ConditionsInput";
 import { type Condition, fromSql, toSql } from "./conditions";
@@ -50,7 +51,7 @@ function toDefinition({ pipeline, entity, rule, field }: Definition, form: Form)
 export function CorrectionEditor({ first, failed, onSaved, onClose, ...props }: EditorProps): ReactElement {
   // It keeps the version that the form was filled from, so that someone else's edit is not overwritten unseen.
   const [replaced] = useState(props.replaced);
-  const [form, setForm] = useState(() => toForm(first, failed));
+  const [form, setForm] = useKept(JSON.stringify([first, failed]), () => toForm(first, failed));
   const [sent, setSent] = useState<Form>();
   const edit = (changes: Partial<Form>): void => setForm((last) => ({ ...last, ...changes }));
   const fields = useLoadedFields(first.pipeline, first.entity);

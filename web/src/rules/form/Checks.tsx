@@ -1,7 +1,7 @@
-import { Group, NativeSelect, Radio, Select, SimpleGrid, Stack, TextInput } from "@mantine/core";
+import { Group, NativeSelect, Radio, SimpleGrid, Stack, TextInput } from "@mantine/core";
 import type { ReactElement } from "react";
-import { asProblem, type Schemas } from "../../api/client";
-import { useEntities } from "../../api/hooks";
+import type { Schemas } from "../../api/client";
+import { EntitySelect } from "../../ui/EntitySelect";
 import { label } from "../../ui/format";
 import { fieldError } from "../../ui/problems";
 import { KindInputs } from "./KindInputs";
@@ -16,22 +16,14 @@ export function builtIn({ kinds }: Schemas["Vocabulary"]): Schemas["KindOfRule"]
 /** The part of a form that says what is checked. */
 export function Checks({ vocabulary, ...part }: PartProps & { vocabulary: Schemas["Vocabulary"] }): ReactElement {
   const { typed, change, error } = part;
-  const entities = useEntities();
   const kind = vocabulary.kinds.find((one) => one.kind === typed.kind);
   const foreign = typed.kind === "foreign_key";
   return (
     <Stack gap="sm">
-      <Select
-        label="Entity"
-        placeholder="Choose an entity"
-        searchable
-        limit={200}
-        allowDeselect={false}
-        nothingFoundMessage={entities.isPending ? "Loading" : "No such entity"}
-        data={[...new Set([...(entities.data?.map(({ name }) => name) ?? []), typed.entity].filter(Boolean))]}
-        value={typed.entity || null}
-        onChange={(entity) => entity !== typed.entity && change({ entity: entity ?? "", ...(foreign && { fields: undefined }) })}
-        error={entities.error ? asProblem(entities.error).detail : fieldError(error, "entity")}
+      <EntitySelect
+        value={typed.entity}
+        onChange={(entity) => entity !== typed.entity && change({ entity, ...(foreign && { fields: undefined }) })}
+        error={fieldError(error, "entity")}
       />
       {foreign && typed.entity && <References {...part} />}
       {foreign && <Scope {...part} />}

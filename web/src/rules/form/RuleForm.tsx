@@ -1,11 +1,12 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { type ReactElement, useId, useState } from "react";
-import { Link } from "wouter";
+import { Link, useLocation, useSearch } from "wouter";
 import type { Schemas } from "../../api/client";
 import { useCan } from "../../api/hooks";
 import { path } from "../../ui/format";
 import { partsOf } from "../../ui/problems";
 import { ProblemAlert } from "../../ui/states";
+import { useKept } from "../../ui/useKept";
 import { changedKeys, type Definition, type KindKey, kindKeys } from "../definition";
 import classes from "../rules.module.css";
 import { Checks } from "./Checks";
@@ -33,14 +34,13 @@ const aside = /^(name|description|schedule|notify)/;
 export function RuleForm({ vocabulary, first, rule, onChange }: RuleFormProps): ReactElement {
   const can = useCan();
   const reasonId = useId();
-  const [typed, setTyped] = useState(() => toTyped(first));
-  const [base, setBase] = useState(rule);
+  const [{ typed, base }, setForm] = useKept(`${useLocation()[0]}?${useSearch()}`, () => ({ typed: toTyped(first), base: rule }));
   const [newer, setNewer] = useState<Rule>();
   const definition = toDefinition(typed, vocabulary.kinds);
   const judgement = useJudgement(definition, base?.id);
   const saving = useSaving(base, setNewer);
   const change = (changes: Partial<Typed>): void => {
-    setTyped((now) => ({ ...now, ...changes }));
+    setForm((now) => ({ ...now, typed: { ...now.typed, ...changes } }));
     onChange?.(changes);
     if (saving.error) saving.reset();
   };
@@ -54,8 +54,7 @@ export function RuleForm({ vocabulary, first, rule, onChange }: RuleFormProps): 
 
   const asSent = ({ definition = first }: Rule): Definition => toDefinition(toTyped(definition), vocabulary.kinds);
   const goOn = (from: Definition): void => {
-    setTyped(toTyped(from));
-    setBase(newer);
+    setForm({ typed: toTyped(from), base: newer });
     setNewer(undefined);
     saving.reset();
   };
