@@ -116,6 +116,35 @@ func TestTrendsHaveOnlyTheRunsThatSetAStatus(t *testing.T) {
 	s.Get("/rule-results?rule=known&rule=positive&rule=gone").Has("items.*.results.#", "[2 1 0]", "items.0.results.*.status", "[FAILED_CRITICAL PASSED]")
 }
 
+func TestAPassDoesNotOutlastAnEditOfWhatIsChecked(t *testing.T) {
+	s := newShop(t)
+	low := object{"id": "low", "entity": "customers", "kind": "range", "field": "id", "max": "1000"}
+	s.Want(201, "POST /rules", low)
+	s.Run("low", nil)
+	low["description"] = "Ids are short."
+	s.Want(200, "PUT /rules/low?version=1", low).Has("status", "PASSED", "edited", "false")
+	low["max"] = "0"
+	s.Want(200, "PUT /rules/low?version=2", low).Has("status", "AWAITING_RUN", "edited", "true", "lastRun.status", "PASSED")
+	s.Get("/rules?status=PASSED").Has("items.#", "0")
+	s.Get("/entity-health").Has("items.0.status", "AWAITING_RUN")
+	s.Run("low", nil)
+	low["max"] = "1000"
+	s.Want(200, "PUT /rules/low?version=3", low).Has("status", "FAILED_CRITICAL", "edited", "true")
+}
+
+func TestAReferenceIsSoundOnlyIfAllOfItWasChecked(t *testing.T) {
+	s := newShop(t)
+	s.Want(201, "POST /rules", object{"id": "some", "entity": "orders", "kind": "foreign_key", "args": object{"filter": "customer_id = 1"}})
+	s.Want(201, "POST /rules", object{"id": "all", "name": "All", "entity": "orders", "kind": "foreign_key"})
+	for _, step := range [][3]string{{"1", "some", "unchecked"}, {"", "all", "unchecked"}, {"1", "all", "sound"}} {
+		s.Put(t, "orders.csv", "id,customer_id,amount\n1,"+step[0]+",10\n")
+		s.Run(step[1], nil)
+		s.Get("/references").Has("items.0.state", step[2])
+	}
+	s.Want(200, "PUT /entities/customers?version=1", object{"name": "customers", "source": "orders.csv", "key": []string{"id"}})
+	s.Get("/references").Has("items.0.state", "unchecked")
+}
+
 func TestTheAssistantGetsTheSchemaAndNoRecord(t *testing.T) {
 	var asked, key string
 	status, said := 200, "Here:\n```js\nconst fence = '```';\n```\nAdd a column."
@@ -136,6 +165,12 @@ func TestTheAssistantGetsTheSchemaAndNoRecord(t *testing.T) {
 		if strings.Contains(asked, text) != want || key != "Bearer the-key" {
 			t.Errorf("the request has %q: %t, with %q", text, !want, key)
 		}
+	}
+	s.Put(t, "orders.csv", "7,ann@example.com,10\n8,bo@example.com,20\n")
+	said = "```\nx\n```\nor:\n```js\nlonger\n```"
+	s.Want(200, "POST /assistant", wish).Has("code", "longer\n")
+	if strings.Contains(asked, "ann@") || !strings.Contains(asked, "customer_id") {
+		t.Errorf("of a file without a header, the request is %s", asked)
 	}
 	said = "I cannot."
 	s.Want(502, "POST /assistant", wish).Has("detail", "the assistant gave no code, and said: I cannot.")

@@ -96,6 +96,7 @@ type Rule struct {
 	DisabledReason string             `json:"disabledReason,omitempty"`
 	Status         run.Status         `json:"status"`
 	LastRun        *Run               `json:"lastRun,omitempty"`
+	Edited         bool               `json:"edited" doc:"What it checks has changed since its last run. If that passed, the status is AWAITING_RUN."`
 	Origin
 	Definition *Definition `json:"definition,omitempty" doc:"What an edit sends back. Not in lists."`
 }
@@ -105,7 +106,7 @@ func listedRule(v service.RuleView) Rule {
 	return Rule{
 		ID: r.ID, Name: r.Name, Description: brief(r.Description), Entity: r.Entity, Kind: r.Kind, Severity: r.Severity, Schedule: r.Schedule,
 		Notify: append([]string{}, r.Notify...), State: v.State(), Disabled: r.Disabled, DisabledReason: v.Reason,
-		Status: v.Status, LastRun: lastRun(v.Last), Origin: originOf(v.Entry),
+		Status: v.Status, LastRun: lastRun(v.Last), Edited: v.Edited, Origin: originOf(v.Entry),
 	}
 }
 

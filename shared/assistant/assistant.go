@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -94,7 +95,7 @@ func (q Question) messages() ([]openai.ChatCompletionMessage, error) {
 	}, err
 }
 
-var fenced = regexp.MustCompile("(?ms)^```[^\n]*\n(.*)^```[ \t\r]*$")
+var fenced = regexp.MustCompile("(?ms)^```[^\n]*\n(.*?)^```[ \t\r]*$")
 
 // Ask returns the model's suggestion. Its errors leave out what the endpoint has said, which may quote the key.
 func (e Endpoint) Ask(ctx context.Context, key string, q Question) (Suggestion, error) {
@@ -120,7 +121,10 @@ func (e Endpoint) Ask(ctx context.Context, key string, q Question) (Suggestion, 
 		return Suggestion{}, errors.New("the assistant's answer was cut short: ask for less")
 	}
 	text := answer.Choices[0].Message.Content
-	at := fenced.FindStringSubmatchIndex(text)
+	var at []int // Of several blocks, the others are examples.
+	if blocks := fenced.FindAllStringSubmatchIndex(text, -1); blocks != nil {
+		at = slices.MaxFunc(blocks, func(a, b []int) int { return cmp.Compare(a[3]-a[2], b[3]-b[2]) })
+	}
 	if at == nil || at[3]-at[2] > rule.MaxCodeSize {
 		return Suggestion{}, fmt.Errorf("the assistant gave no code, and said: %.500s", strings.TrimSpace(text))
 	}

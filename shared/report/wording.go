@@ -18,7 +18,7 @@ type look struct {
 
 var looks = map[run.Status]look{
 	run.Passed:         {"✓", "✅", "passed", green},
-	run.AwaitingRun:    {"·", "⚪", "never run", dim},
+	run.AwaitingRun:    {"·", "⚪", "needs run", dim},
 	run.Running:        {"»", "⏳", "running", cyan},
 	run.FailedModerate: {"▲", "⚠️", "moderate", yellow},
 	run.FailedCritical: {"✗", "❌", "critical", red},

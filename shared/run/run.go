@@ -92,6 +92,8 @@ type Standing struct {
 	Status  Status    `json:"status"`
 	Trigger Trigger   `json:"trigger"`
 	Started time.Time `json:"started"`
+	// Digest is that of the rule as the run had it.
+	Digest string `json:"digest"`
 }
 
 // Stands reports whether the run sets its rule's status.
@@ -99,7 +101,7 @@ func (r Run) Stands() bool { return !r.Trial && r.Trigger != Pipeline && r.Trigg
 
 // Standing returns the standing that the run gives its rule.
 func (r Run) Standing() Standing {
-	return Standing{r.Rule.ID, r.ID, r.Entity, r.Status, r.Trigger, r.Started}
+	return Standing{r.Rule.ID, r.ID, r.Entity, r.Status, r.Trigger, r.Started, r.Rule.Digest()}
 }
 
 // Outcome is what a run found.

@@ -121,6 +121,8 @@ type KnownField struct {
 	Type        entity.Type `json:"type,omitempty"`
 	Description string      `json:"description,omitempty"`
 	Declared    bool        `json:"declared"`
+	// doubtful marks a name from a first line that may be a record, since it has no field that the entity speaks of.
+	doubtful bool
 }
 
 // Fields returns an entity's. If its source cannot be looked at, they are only those that it names, and unread says why.
@@ -141,13 +143,17 @@ func (s Authoring) Fields(ctx context.Context, name string) (fields []KnownField
 	}); err != nil {
 		unread = err.Error()
 	}
-	for _, name := range check.Named(e, nil) {
+	named := check.Named(e, nil)
+	isNamed := func(field source.Field) bool { return entity.IndexName(named, field.Name) >= 0 }
+	isHeader := slices.ContainsFunc(stored, isNamed)
+	for _, name := range named {
 		stored = append(stored, source.Field{Name: name})
 	}
 	for _, field := range stored {
 		declared := e.Field(field.Name)
 		if field.Name != load.IngestedAt && !slices.ContainsFunc(fields, func(other KnownField) bool { return entity.SameName(other.Name, field.Name) }) {
-			fields = append(fields, KnownField{field.Name, cmp.Or(declared.Type, field.Stored), declared.Description, slices.Contains(e.Fields, declared)})
+			doubtful := !isHeader && field.Stored == "" && !isNamed(field)
+			fields = append(fields, KnownField{field.Name, cmp.Or(declared.Type, field.Stored), declared.Description, slices.Contains(e.Fields, declared), doubtful})
 		}
 	}
 	return fields, unread, context.Cause(ctx)
@@ -193,7 +199,9 @@ func schemaAround(own entity.Entity, fields []KnownField, all []entity.Entity) [
 	}
 	tables := []assistant.Table{describe(own)}
 	for _, field := range fields {
-		tables[0].Fields = append(tables[0].Fields, assistant.Field{Name: field.Name, Type: field.Type, Description: field.Description})
+		if !field.doubtful {
+			tables[0].Fields = append(tables[0].Fields, assistant.Field{Name: field.Name, Type: field.Type, Description: field.Description})
+		}
 	}
 	refers := func(from, to entity.Entity) bool {
 		return slices.ContainsFunc(from.References, func(r entity.Reference) bool { return r.Entity == to.Name })

@@ -43,12 +43,22 @@ func (k *Kept) earned(standing run.Standing) run.Standing {
 	return standing
 }
 
+// held is earned, but without a pass that was won before an edit: the rule as it is now has passed nothing. A failure stays in sight.
+func (k *Kept) held(standing run.Standing) run.Standing {
+	if standing = k.earned(standing); standing.Status == run.Passed && standing.Digest != k.Value.Digest() {
+		standing.Status = run.AwaitingRun
+	}
+	return standing
+}
+
 // RuleView is a rule as its latest run left it.
 type RuleView struct {
 	Kept
 	Status run.Status
 	// Last is nil for a rule that has never run.
 	Last *RunView
+	// Edited says that what the rule checks has changed since.
+	Edited bool
 }
 
 // Get returns the rule or draft with an id or a name.
@@ -83,7 +93,7 @@ func (s Rules) view(ctx context.Context, d *store.Defined, name string) (RuleVie
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return RuleView{}, err
 	}
-	views, err := s.views(ctx, []listed{{Kept: &kept, standing: kept.earned(standing)}})
+	views, err := s.views(ctx, []listed{{Kept: &kept, standing: kept.held(standing)}})
 	if err != nil {
 		return RuleView{}, err
 	}
@@ -114,7 +124,11 @@ func (s Rules) views(ctx context.Context, rules []listed) ([]RuleView, error) {
 	views := make([]RuleView, len(rules))
 	for i, l := range rules {
 		if views[i] = (RuleView{Kept: *l.Kept, Status: run.AwaitingRun}); l.standing.RunID != "" {
-			views[i].Last, views[i].Status, runs = &runs[0], runs[0].Status, runs[1:]
+			view := &views[i]
+			view.Last, view.Edited, runs = &runs[0], l.standing.Digest != l.Value.Digest(), runs[1:]
+			if !view.Edited || view.Last.Status != run.Passed {
+				view.Status = view.Last.Status
+			}
 		}
 	}
 	return views, nil
@@ -157,7 +171,7 @@ func (s Rules) selected(ctx context.Context, q RuleQuery) (*store.Defined, []lis
 	kept, rules := make([]Kept, len(entries)), make([]listed, 0, len(entries))
 	for i := range entries {
 		kept[i] = Kept{entries[i], q.State == Draft}
-		if l := (listed{Kept: &kept[i], standing: kept[i].earned(standings[kept[i].Value.ID])}); q.selects(l) {
+		if l := (listed{Kept: &kept[i], standing: kept[i].held(standings[kept[i].Value.ID])}); q.selects(l) {
 			rules = append(rules, l)
 		}
 	}

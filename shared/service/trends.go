@@ -162,7 +162,7 @@ func (s Trends) Links(ctx context.Context, name string) ([]Link, error) {
 				link.Type, link.Description = e.Field(reference.Fields[0]).Type, e.Field(reference.Fields[0]).Description
 			}
 			for i := 0; i < len(views) && err == nil && link.State != Broken; i++ {
-				err = s.judgeLink(ctx, &link, views[i])
+				err = s.judgeLink(ctx, &link, views[i], redefined(d, e.Name, reference.Entity))
 			}
 			links = append(links, link)
 		}
@@ -170,23 +170,41 @@ func (s Trends) Links(ctx context.Context, name string) ([]Link, error) {
 	return links, err
 }
 
-func (s Trends) judgeLink(ctx context.Context, link *Link, v RuleView) error {
+// redefined returns when any of some entities was last edited.
+func redefined(d *store.Defined, names ...string) (last time.Time) {
+	for _, name := range names {
+		if e, _ := d.Entities.Find(name); e.Updated.After(e.Created) && e.Updated.After(last) {
+			last = e.Updated
+		}
+	}
+	return last
+}
+
+// judgeLink lets any run show that a link is broken, but only one of all its records, as they are defined now, that it is sound.
+func (s Trends) judgeLink(ctx context.Context, link *Link, v RuleView, redefined time.Time) error {
 	covers := func(r rule.Rule) bool {
 		return r.Entity == link.From && (len(r.Fields) == 0 || entity.IndexName(r.Fields, link.Name) >= 0)
 	}
 	if v.Last == nil || !covers(v.Last.Rule) || len(v.Last.Tables) == 0 || v.Status == run.Error || v.Last.Checked == 0 {
 		return nil
 	}
-	link.State, link.Rule, link.Run = Sound, v.Value.ID, v.Last.ID
-	if v.Last.Failed == 0 {
-		return nil
+	var broken int64
+	if v.Last.Failed > 0 {
+		grouped := Table{Table: v.Last.Tables[0], folder: v.Last.ID, base: s.base}
+		page, err := grouped.Page(ctx, details.Query{Filters: []details.Filter{{Column: grouped.Columns[0], Op: "eq", Value: link.Name}}, Limit: 1})
+		if IsFault(err, NotFound) { // Its details have been removed.
+			return nil
+		} else if err != nil {
+			return err
+		}
+		broken = page.Total
 	}
-	grouped := Table{Table: v.Last.Tables[0], folder: v.Last.ID, base: s.base}
-	page, err := grouped.Page(ctx, details.Query{Filters: []details.Filter{{Column: grouped.Columns[0], Op: "eq", Value: link.Name}}, Limit: 1})
-	if link.Values = page.Total; page.Total > 0 {
-		link.State = Broken
-	} else if IsFault(err, NotFound) { // Its details have been removed.
-		link.State, err = Unchecked, nil
+	args := v.Last.Rule.Args
+	whole := args.Window() == 0 && args.Filter() == "" && args.Limit() == 0 && v.Last.Checked > v.Last.Skipped
+	if broken > 0 {
+		link.State, link.Values, link.Rule, link.Run = Broken, broken, v.Value.ID, v.Last.ID
+	} else if whole && !v.Last.Started.Before(redefined) {
+		link.State, link.Rule, link.Run = Sound, v.Value.ID, v.Last.ID
 	}
-	return err
+	return nil
 }

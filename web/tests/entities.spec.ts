@@ -96,3 +96,13 @@ test("no entities, and an entity that is not there, say so", async ({ page, serv
   await page.goto(`${server.url}/entities/nothing`);
   await expect(page.getByRole("alert")).toContainText("Not found");
 });
+
+test("a name with a slash is told from one that spells a slash", async ({ page, server, open }) => {
+  await server.start({ "assay.yaml": 'entities: {"a/b": {source: a.csv}, "a%2Fb": {source: a.csv}}\n', "a.csv": "id\n1\n" });
+  await open("viewer", "/entities");
+  for (const name of ["a/b", "a%2Fb"]) {
+    await page.getByRole("link", { name, exact: true }).click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
+    await page.goBack();
+  }
+});

@@ -207,6 +207,11 @@ test("an admin skips a check only with a reason", async ({ page, server, open, r
   await page.keyboard.press("Enter");
   await expect(page.getByText("This is a dry run, so nothing was committed.")).toBeVisible();
   await expect(page.getByRole("row", { name: "Postcodes" })).toContainText("Not made");
+  const report = page.url();
+  await page.goto(`${server.url}/pipelines`);
+  await expect(page.getByText("Dry run, checks skipped")).toBeVisible();
+  await page.goto(report);
+  await expect(page.getByText("Not made")).toBeVisible();
   await inspect(page, "pipelines-dry-run");
 });
 

@@ -3140,6 +3140,8 @@ export interface components {
             differs: boolean;
             disabled: boolean;
             disabledReason?: string;
+            /** @description What it checks has changed since its last run. If that passed, the status is AWAITING_RUN. */
+            edited: boolean;
             entity: string;
             file?: string;
             id: string;

@@ -52,3 +52,8 @@ export function outcome(load: Load): { word: string; sentence: string; tone: Ton
     return { word: "Partly written", sentence: "It stopped while writing, so some of it may have been committed.", tone: "bad" };
   return { word: "Not committed", sentence: "Nothing was committed.", tone };
 }
+
+/** The outcome, for a list. */
+export function summary(load: Load): string {
+  return outcome(load).word + (load.skip?.length ? ", checks skipped" : "");
+}

@@ -8,7 +8,7 @@ export function RuleStatus({ rule: { status, disabled } }: { rule: Schemas["Rule
   if (!disabled || status === "RUNNING") return <Status status={status} />;
   return (
     <Text span inherit c="dimmed">
-      {status === "AWAITING_RUN" ? "Never run" : `Last: ${looks[status].word.toLowerCase()}`}
+      {status === "AWAITING_RUN" ? "Not run" : `Last: ${looks[status].word.toLowerCase()}`}
     </Text>
   );
 }

@@ -1,10 +1,11 @@
-import { useParams, useSearchParams } from "wouter";
+import { useLocation, useParams, useSearchParams } from "wouter";
 
 /** A part of the path, by its name in the route. */
 export function useParam(name: string): string {
   const text = useParams<Record<string, string>>()[name] ?? "";
-  // The router has decoded all but the characters that give an address its shape.
-  return text.replace(/%(2[346BCF]|3[ABDF]|40)/gi, decodeURIComponent);
+  // The router decodes only some characters, so that %2F could be a slash or itself.
+  const place = useLocation()[0].split("/").lastIndexOf(text);
+  return decodeURIComponent(location.pathname.split("/")[place] ?? "");
 }
 
 export type Changes = Record<string, string | string[] | null | undefined>;

@@ -5,14 +5,14 @@ import { type Column, Grid, Pager, useCursor } from "../../ui/Grid";
 import { To } from "../../ui/Page";
 import { Status } from "../../ui/Status";
 import { Empty, Loaded } from "../../ui/states";
-import { type Load, outcome, total } from "../loads";
+import { type Load, summary, total } from "../loads";
 import { useLoads } from "../queries";
 import { Track } from "../Stages";
 
 const columns: Column<Load>[] = [
   { title: "Started", cell: ({ id, started }) => <To href={path`/loads/${id}`}>{moment(started)}</To> },
   { title: "Status", cell: ({ status }) => <Status status={status} /> },
-  { title: "Outcome", cell: (load) => outcome(load).word + (load.skip?.length ? ", checks skipped" : "") },
+  { title: "Outcome", cell: summary },
   { title: "Stage", minor: true, cell: (load) => <Track load={load} /> },
   ...(["read", "written", "refused", "corrected"] as const).map((key) => ({
     title: label(key),

@@ -8,7 +8,7 @@ import { Page, To, When } from "../../ui/Page";
 import { Status, Strip } from "../../ui/Status";
 import { Empty, Loaded } from "../../ui/states";
 import { Dim } from "../Dim";
-import { outcome } from "../loads";
+import { summary } from "../loads";
 import { useLoads } from "../queries";
 
 /** More than a strip holds, since dry runs are left out of it. */
@@ -71,7 +71,7 @@ function LastLoad({ pipeline }: { pipeline: string }): ReactElement {
           <When time={last.started} />
         </To>
       </Group>
-      <Dim>{outcome(last).word}</Dim>
+      <Dim>{summary(last)}</Dim>
     </>
   );
 }
@@ -80,5 +80,5 @@ function RecentLoads({ pipeline }: { pipeline: string }): ReactElement | null {
   const { data, error } = useLoads(pipeline, recent);
   if (!data || error) return null;
   const loads = data.items.filter(({ dryRun }) => !dryRun).toReversed();
-  return <Strip marks={loads.map((load) => ({ status: load.status, at: load.started, note: outcome(load).word }))} />;
+  return <Strip marks={loads.map((load) => ({ status: load.status, at: load.started, note: summary(load) }))} />;
 }

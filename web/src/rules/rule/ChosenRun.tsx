@@ -5,7 +5,6 @@ import { useRun } from "../../api/hooks";
 import { path } from "../../ui/format";
 import { Section, To } from "../../ui/Page";
 import { Empty, Loaded, Notice } from "../../ui/states";
-import { checksOtherwise } from "../definition";
 import { RunDetails } from "../run/RunDetails";
 
 export function ChosenRun({ rule, id, onLatest }: { rule: Schemas["Rule"]; id: string; onLatest: () => void }): ReactElement {
@@ -24,13 +23,9 @@ export function ChosenRun({ rule, id, onLatest }: { rule: Schemas["Rule"]; id: s
             </Empty>
           ) : (
             <>
-              {!run.trial &&
-                run.trigger !== "PIPELINE" &&
-                run.definition &&
-                rule.definition &&
-                checksOtherwise(run.definition, rule.definition) && (
-                  <Notice tone="warn">The rule has been edited since this run, so the result may no longer hold.</Notice>
-                )}
+              {latest && rule.edited && (
+                <Notice tone="warn">The rule has been edited since this run, so the result may no longer hold.</Notice>
+              )}
               <RunDetails run={run} />
             </>
           )

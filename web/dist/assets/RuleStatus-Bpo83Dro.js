@@ -1,1 +1,0 @@
-import{vn as e,xt as t}from"./index-CumSAjS_.js";import{i,n}from"./Status-Dk9ng-4m.js";var r=e();function a({rule:{status:e,disabled:a}}){return!a||e===`RUNNING`?r.jsx(n,{status:e}):r.jsx(t,{span:!0,inherit:!0,c:`dimmed`,children:e===`AWAITING_RUN`?`Never run`:`Last: ${i[e].word.toLowerCase()}`})}export{a as t};

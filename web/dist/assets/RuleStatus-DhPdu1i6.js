@@ -1,0 +1,1 @@
+import{St as e,yn as t}from"./index-BU_pVfFB.js";import{i,n}from"./Status-BB7bzmft.js";var r=t();function a({rule:{status:t,disabled:a}}){return!a||t===`RUNNING`?r.jsx(n,{status:t}):r.jsx(e,{span:!0,inherit:!0,c:`dimmed`,children:t===`AWAITING_RUN`?`Not run`:`Last: ${i[t].word.toLowerCase()}`})}export{a as t};

@@ -1,1 +1,0 @@
-import{T as e,W as t,q as i,vn as r}from"./index-CumSAjS_.js";import{n}from"./Rows-cnRuDxpD.js";var a=r();function o({run:r,table:o,...s}){return a.jsx(n,{label:o,id:`${r}/${o}`,read:e=>i(t.GET(`/api/runs/{id}/details`,{params:{path:{id:r},query:{...e,table:o}}})),exported:[e`/api/runs/${r}/export`,{table:o}],...s})}export{o as t};

@@ -1,0 +1,1 @@
+import{G as e,J as t,T as i,yn as r}from"./index-BU_pVfFB.js";import{n}from"./Rows-Cd423zTx.js";var a=r();function o({run:r,table:o,...s}){return a.jsx(n,{label:o,id:`${r}/${o}`,read:i=>t(e.GET(`/api/runs/{id}/details`,{params:{path:{id:r},query:{...i,table:o}}})),exported:[i`/api/runs/${r}/export`,{table:o}],...s})}export{o as t};

@@ -1,0 +1,1 @@
+import{Ct as e,_n as t,un as n,yn as r}from"./index-BU_pVfFB.js";var i=r(),a=n(n=>{let r=t([`Input`,`InputWrapper`,`TextInput`],null,n);return i.jsx(e,{component:`input`,...r,__staticSelector:`TextInput`})});a.classes=e.classes,a.displayName=`@mantine/core/TextInput`;export{a as t};

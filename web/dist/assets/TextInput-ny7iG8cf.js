@@ -1,1 +1,0 @@
-import{St as e,gn as t,ln as n,vn as r}from"./index-CumSAjS_.js";var i=r(),a=n(n=>{let r=t([`Input`,`InputWrapper`,`TextInput`],null,n);return i.jsx(e,{component:`input`,...r,__staticSelector:`TextInput`})});a.classes=e.classes,a.displayName=`@mantine/core/TextInput`;export{a as t};

@@ -1,1 +1,0 @@
-import{R as e,z as t}from"./index-CumSAjS_.js";function n(t){return(e()[t]??``).replace(/%(2[346BCF]|3[ABDF]|40)/gi,decodeURIComponent)}function r(){let[e,n]=t();return[e,e=>{let t=new URLSearchParams(location.search);for(let[n,r]of Object.entries(e)){t.delete(n);for(let e of[r].flat())e&&t.append(n,e)}n(t,{replace:!0})}]}export{n,r as t};

@@ -1,0 +1,1 @@
+var e={choices:`_choices_4mc57_1`,bench:`_bench_4mc57_37`,configuration:`_configuration_4mc57_43`,summary:`_summary_4mc57_50`,table:`_table_4mc57_55`,code:`_code_4mc57_66`,size:`_size_4mc57_72`,message:`_message_4mc57_80`,place:`_place_4mc57_88`,issues:`_issues_4mc57_93`,runs:`_runs_4mc57_119`};export{e as t};

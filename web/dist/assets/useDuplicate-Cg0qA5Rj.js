@@ -1,0 +1,1 @@
+import{G as e,J as t,L as n,T as r,Y as i,l as a,q as o}from"./index-BU_pVfFB.js";function s(s){let[,c]=n();return i({mutationFn:()=>t(e.POST(`/api/rules/{id}/duplicate`,{params:{path:{id:s}},body:{}})),onSuccess:e=>{c(r`/drafts/${e.id}`),o()},onError:a})}export{s as t};

@@ -1,1 +1,0 @@
-import{J as e,K as t,L as n,T as r,W as i,l as a,q as o}from"./index-CumSAjS_.js";function s(s){let[,c]=n();return e({mutationFn:()=>o(i.POST(`/api/rules/{id}/duplicate`,{params:{path:{id:s}},body:{}})),onSuccess:e=>{c(r`/drafts/${e.id}`),t()},onError:a})}export{s as t};
