@@ -138,7 +138,9 @@ func ruleSheet(r api.Rule) report.Sheet {
 	if r.DisabledReason != "" {
 		state += ": " + r.DisabledReason
 	}
-	if r.LastRun != nil {
+	if r.Edited {
+		status += ", and edited since run " + r.LastRun.ID + " of " + report.Moment(r.LastRun.Started)
+	} else if r.LastRun != nil {
 		status += ", in run " + r.LastRun.ID + " of " + report.Moment(r.LastRun.Started) + "\n" + r.LastRun.Message
 	}
 	sheet := report.Sheet{Title: r.Entity + " › " + r.Name, Facts: [][2]string{
