@@ -18,11 +18,12 @@ func (e *Engine) Peek(ctx context.Context, dir string, of entity.Entity, wanted 
 	defer x.Close()
 	defer func() { _ = e.Work.Delete(context.WithoutCancel(ctx), job.ID) }()
 	table, err := x.reader.List(ctx, of)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if table.Schema != nil {
+	case table.Schema != nil:
 		return table.Schema, nil
-	} else if len(table.Files) > 1 {
+	case len(table.Files) > 1:
 		table = source.Listed(of.Name, table.Files[len(table.Files)-1:])
 	}
 	err = x.reader.Open(ctx, of, table, wanted)
