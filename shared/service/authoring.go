@@ -162,15 +162,12 @@ func (s Authoring) Fields(ctx context.Context, name string) (fields []KnownField
 // Suggest asks the assistant for a custom rule's code. It tells it of the entity and of those next to it, and of no record.
 func (s Authoring) Suggest(ctx context.Context, r rule.Rule, wish string) (assistant.Suggestion, error) {
 	d, err := s.catalog.Read(ctx)
-	own, exists := entity.Entity{}, false
-	if err == nil {
-		var found store.Entry[entity.Entity]
-		found, exists = d.Entities.Find(r.Entity)
-		own = found.Value
-	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return assistant.Suggestion{}, err
+	}
+	found, exists := d.Entities.Find(r.Entity)
+	own := found.Value
+	switch {
 	case s.Assistant.URL == "":
 		return assistant.Suggestion{}, refuse(Conflict, "no assistant has been set up: an admin sets ASSAY_ASSISTANT_URL and ASSAY_ASSISTANT_MODEL")
 	case strings.TrimSpace(wish) == "":

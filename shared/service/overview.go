@@ -35,17 +35,17 @@ func (k Kept) State() State {
 	return Enabled
 }
 
-// earned returns the standing under a rule's id, unless that was won on another entity, or by an earlier rule with the id.
-func (k *Kept) earned(standing run.Standing) run.Standing {
-	if standing.Entity != k.Value.Entity || standing.Started.Before(k.Since) {
-		return run.Standing{}
-	}
-	return standing
+// owns reports whether a run under a rule's id was its own: not one on another entity, or of an earlier rule with the id.
+func (k *Kept) owns(entityName string, started time.Time) bool {
+	return entityName == k.Value.Entity && !started.Before(k.Since)
 }
 
-// held is earned, but without a pass that was won before an edit: the rule as it is now has passed nothing. A failure stays in sight.
+// held returns a standing that the rule owns, but without a pass that was won before an edit. A failure stays in sight.
 func (k *Kept) held(standing run.Standing) run.Standing {
-	if standing = k.earned(standing); standing.Status == run.Passed && standing.Digest != k.Value.Digest() {
+	if !k.owns(standing.Entity, standing.Started) {
+		return run.Standing{}
+	}
+	if standing.Status == run.Passed && standing.Digest != k.Value.Digest() {
 		standing.Status = run.AwaitingRun
 	}
 	return standing

@@ -59,7 +59,7 @@ func (s Trends) results(ctx context.Context, kept *Kept, limit int) ([]Result, e
 			return nil, err
 		}
 		for _, r := range runs {
-			if query.After = r.ID; r.Stands() && kept.earned(r.Standing()).RunID != "" && len(results) < limit {
+			if query.After = r.ID; r.Stands() && kept.owns(r.Entity, r.Started) && len(results) < limit {
 				results = append(results, Result{r.ID, r.Started, r.Status, r.Checked, r.Failed})
 			}
 		}
@@ -102,7 +102,7 @@ func (s Trends) HealthTrend(ctx context.Context, name string, limit int) ([]Heal
 	}
 	trend, execution := []HealthAt{}, ""
 	for _, r := range slices.Backward(runs) {
-		if kept := enabled[r.Rule.ID]; kept == nil || !r.Stands() || isRunning(r) || kept.earned(r.Standing()).RunID == "" {
+		if kept := enabled[r.Rule.ID]; kept == nil || !r.Stands() || isRunning(r) || !kept.owns(r.Entity, r.Started) {
 			continue
 		}
 		latest[r.Rule.ID] = r.Standing()
